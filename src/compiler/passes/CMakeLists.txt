@@ -1,0 +1,3 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(sateen_passes STATIC ${sources})
+target_link_libraries(sateen_passes PUBLIC sateen_llvm)
