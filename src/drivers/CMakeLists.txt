@@ -1,0 +1,3 @@
+add_library(sateen_drivers INTERFACE)
+add_subdirectory(cpu)
+add_subdirectory(nvidia)

@@ -1,0 +1,1 @@
+# Each driver is a static library that adds itself to sateen_drivers.

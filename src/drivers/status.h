@@ -1,0 +1,52 @@
+// How drivers and the runtime fail. The C APIs turn an Error into their own code, at their edge.
+#pragma once
+#include "support/error.h"
+
+namespace sateen::driver {
+
+/// The numbers are those that CUDA's runtime and driver APIs share, so a driver may pass on one that is not listed.
+enum class Status : int {
+  kSuccess = 0,
+  kInvalidValue = 1,
+  kOutOfMemory = 2,
+  kInitialization = 3,
+  kInvalidConfiguration = 9,
+  kNoDevice = 100,
+  kInvalidDevice = 101,
+  kInvalidImage = 200,
+  kNoCodeForDevice = 209,  ///< Lowering failed, or the image has no code that the device can run.
+  kInvalidHandle = 400,
+  kNotFound = 500,
+  kIllegalAddress = 700,
+  kLaunchOutOfResources = 701,
+  kAssert = 710,
+  kStackOverflow = 714,
+  kIllegalInstruction = 715,
+  kMisalignedAddress = 716,
+  kLaunchFailure = 719,  ///< A trap, a deadlock, or another fault in a kernel.
+  kCooperativeLaunchTooLarge = 720,
+  kNotSupported = 801,
+  kUnknown = 999,
+};
+
+/// Whether the status is a kernel's fault, which leaves its device unusable until it is reset.
+constexpr bool is_fault(Status status) {
+  const int code = static_cast<int>(status);
+  return code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719);
+}
+
+/// A message, where there is one, says what the code alone cannot; the API prints it to stderr.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(Status status) : std::runtime_error(""), status_(status) {}
+  template <class... Args>
+  Error(Status status, fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)), status_(status) {}
+
+  Status status() const { return status_; }
+
+ private:
+  Status status_;
+};
+
+}  // namespace sateen::driver
