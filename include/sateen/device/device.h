@@ -1,0 +1,15 @@
+// The device language: all that a .cu file sees without including anything.
+#pragma once
+#include "../../vector_functions.h"
+#include "atomics.h"
+#include "c_library.h"
+#include "casts.h"
+#include "float_intrinsics.h"
+#include "integer_intrinsics.h"
+#include "mathematics.h"
+#include "memory.h"
+#include "min_max.h"
+#include "packed_intrinsics.h"
+#include "position.h"
+#include "synchronization.h"
+#include "warp.h"

@@ -1,0 +1,25 @@
+// Block barriers, memory fences, clocks and traps.
+#pragma once
+#include "attributes.h"
+#include "builtins.h"
+
+// Clang knows __syncthreads as a built-in of the NVPTX target, which portable IR may not use.
+#define __syncthreads __sateen_syncthreads
+SATEEN_DEVICE void __syncthreads() { __sateen_barrier(); }
+SATEEN_DEVICE int __syncthreads_count(int predicate) { return __sateen_barrier_count(predicate); }
+SATEEN_DEVICE int __syncthreads_and(int predicate) { return __sateen_barrier_count(!predicate) == 0; }
+SATEEN_DEVICE int __syncthreads_or(int predicate) { return __sateen_barrier_count(predicate) != 0; }
+SATEEN_DEVICE void __barrier_sync_count(unsigned id, unsigned threads) { __sateen_named_barrier(id, threads); }
+SATEEN_DEVICE void __barrier_sync(unsigned id) {
+  __sateen_named_barrier(id, (__sateen_block_dim(0) * __sateen_block_dim(1) * __sateen_block_dim(2) + 31) & ~31u);
+}
+
+SATEEN_DEVICE void __threadfence_block() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_WRKGRP); }
+SATEEN_DEVICE void __threadfence() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_DEVICE); }
+SATEEN_DEVICE void __threadfence_system() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_SYSTEM); }
+
+SATEEN_DEVICE long long clock64() { return __sateen_clock(); }
+SATEEN_DEVICE void __nanosleep(unsigned nanoseconds) { __sateen_sleep(nanoseconds); }
+
+SATEEN_DEVICE __attribute__((noreturn)) void __trap() { __builtin_trap(); }
+SATEEN_DEVICE void __brkpt() { __builtin_trap(); }
