@@ -31,7 +31,7 @@ struct Block {
   uint32_t dynamic_shared_size;
   uint32_t processor_id, processor_count;
   const std::byte* arguments;  ///< Laid out as image::Kernel says, aligned to 256, never written.
-  std::byte* variables;        ///< The module's variables on this device; null if the image names none.
+  std::byte* variables;        ///< The module's variables on this device, if the kernel uses them.
   std::byte* shared;
   std::byte* dynamic_shared;  ///< shared + KernelInfo::dynamic_shared_offset.
   std::byte* frame;           ///< KernelInfo::frame_bytes of the worker's own, not cleared between blocks.
@@ -61,6 +61,12 @@ enum class WarpOp : uint32_t {
   kXor,
 };
 
+/// Collectives that SIMD code could not finish on the spot, because the lanes that they name were elsewhere.
+struct WarpExchange {
+  using Lanes = std::array<uint32_t, kWarpSize>;
+  Lanes waiting, op, mask, value, operand;
+};
+
 /// The driver's side. Scalar code calls any of these; SIMD code never calls those that wait.
 struct Services {
   /// The running fiber's thread. Under SIMD code it is the worker's one Thread, which that code fills in before a call.
@@ -78,6 +84,9 @@ struct Services {
 
   /// SIMD code calls this after each round in which threads polled, so a worker can give way or notice a failed launch.
   void (*poll)();
+  /// Finishes each collective whose mask names no lane of `running` that is not waiting with the same op and mask:
+  /// stores the results in `value` and clears `waiting`. Lanes outside `running` have returned or are at a barrier.
+  void (*exchange)(WarpExchange* lanes, uint32_t running);
   int32_t (*vprintf)(const char* format, const void* arguments);
   void (*assert_fail)(const char* message, const char* file, uint32_t line, const char* function);
   void (*trap)();
@@ -100,9 +109,10 @@ struct KernelInfo {
   uint64_t frame_bytes;
   uint64_t stack_bytes;  ///< The private variables of one scalar thread, recursion and spills aside.
   uint64_t dynamic_shared_offset;
+  uint64_t uses_variables;  ///< Non-zero if Block::variables must be set. Static locals count, which no image lists.
 };
 
-/// A --variables object has a VariablesInfo of this name. It is needed if the image lists any variable.
+/// A --variables object has a VariablesInfo of this name.
 inline constexpr const char* kVariablesSymbol = "sateen_variables";
 struct VariablesInfo {
   uint64_t bytes;
