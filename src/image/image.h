@@ -32,12 +32,17 @@ struct Variable {
   uint32_t alignment = 1;
 };
 
-enum class CodeKind : uint8_t { kPortableIr, kPtx };
+enum class CodeKind : uint8_t {
+  kPortableIr,
+  kPtx,
+  kNativeIr,  ///< From the native NVIDIA pass, in an object that awaits a device link.
+};
 
 struct Code {
   CodeKind kind = CodeKind::kPortableIr;
   uint32_t architecture = 0;  ///< The value of __CUDA_ARCH__ that it was compiled with.
   std::string bytes;
+  bool exact = false;  ///< Runs on that architecture alone, as sm_90a does.
 };
 
 /// A checked view of serialized bytes, which must outlive it. Opening reads the tables alone, not the code.
@@ -48,22 +53,39 @@ class Image {
   /// For callers that have a pointer alone: the length that the header there states. Throws UserError if it is no
   /// image.
   static size_t stated_size(const void* start);
+  /// Whether the bytes at `start`, which are an image or NUL-terminated text or at least 8 long, begin as an image
+  /// does.
+  static bool has_magic(const void* start);
 
   std::string_view bytes() const { return bytes_; }
   /// A hash of the contents, made when the image was written. Cache keys start from it.
   const std::string& identity() const { return identity_; }
   std::span<const Kernel> kernels() const { return kernels_; }
   std::span<const Variable> variables() const { return variables_; }
+  bool has(CodeKind kind) const;
+  /// The first code of a kind. Throws UserError if there is none, or if it is damaged.
+  Code code(CodeKind kind) const;
   /// The portable IR, as LLVM bitcode.
   Code portable_ir() const;
   /// The newest PTX that a GPU of this architecture (900 for sm_90) can run. Throws UserError if there is none.
   Code ptx_for(uint32_t architecture) const;
 
  private:
+  struct StoredCode {
+    Code description;  ///< Without its bytes.
+    std::string_view compressed;
+    uint64_t size = 0;
+    uint64_t checksum = 0;
+  };
+
+  void read_record(uint32_t tag, std::string_view payload, std::string_view code_area);
+  static Code unpack(const StoredCode& stored);
+
   std::string_view bytes_;
   std::string identity_;
   std::vector<Kernel> kernels_;
   std::vector<Variable> variables_;
+  std::vector<StoredCode> code_;
 };
 
 std::string serialize(std::span<const Kernel> kernels, std::span<const Variable> variables, std::span<const Code> code);
