@@ -7,4 +7,5 @@ target_compile_options(sateen_llvm INTERFACE -O1)
 target_link_libraries(sateen_llvm INTERFACE LLVM sateen_support)
 
 add_subdirectory(passes)
+add_subdirectory(ptx)
 add_subdirectory(cpu)
