@@ -1,1 +1,6 @@
-# Each driver is a static library that adds itself to sateen_drivers.
+find_library(BOOST_CONTEXT libboost_context.a REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(sateen_cpu_driver STATIC ${sources})
+target_link_libraries(sateen_cpu_driver PUBLIC sateen_image sateen_support PRIVATE ${BOOST_CONTEXT})
+target_link_libraries(sateen_drivers INTERFACE sateen_cpu_driver)

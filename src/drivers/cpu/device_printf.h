@@ -1,0 +1,12 @@
+// printf as kernels call it.
+#pragma once
+#include <cstddef>
+#include <string>
+
+namespace sateen::driver::cpu {
+
+/// Appends the formatted text to `out`, and returns the number of arguments read. Those lie one after another, each
+/// promoted as in a variadic call and aligned to its size. A conversion that CUDA does not have is copied as it stands.
+int format_device_printf(std::string& out, const char* format, const std::byte* arguments);
+
+}  // namespace sateen::driver::cpu

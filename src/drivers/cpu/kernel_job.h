@@ -1,0 +1,41 @@
+// One launch of a kernel.
+#pragma once
+#include <array>
+#include <atomic>
+#include <string>
+#include <vector>
+
+#include "drivers/cpu/device_state.h"
+#include "drivers/cpu/job.h"
+#include "drivers/driver.h"
+#include "image/cpu_abi.h"
+
+namespace sateen::driver::cpu {
+
+/// The code of a kernel for some launches, and what running it has shown.
+struct KernelCode {
+  cpu_abi::KernelInfo info{};
+  std::string name;  ///< Demangled.
+  /// Its blocks wait for each other, so they are handed out one by one.
+  std::atomic<bool> polls = false;
+  /// How long a block may poll before it is taken to be stuck.
+  std::atomic<uint64_t> patience = kMillisecond;
+};
+
+class KernelJob final : public Job {
+ public:
+  KernelJob(const Launch& launch, KernelCode& code, std::byte* variables, DeviceState& device);
+  void run(Worker& worker) override;
+
+  KernelCode& code;
+  DeviceState& device;
+  cpu_abi::Block block{};  ///< The members that all blocks have in common.
+
+ private:
+  static constexpr size_t kArgumentAlignment = 256;
+  // Aligned by hand, because the aligned operator new would double the cost of a launch.
+  std::array<std::byte, 2 * kArgumentAlignment> few_arguments_;
+  std::vector<std::byte> many_arguments_;
+};
+
+}  // namespace sateen::driver::cpu

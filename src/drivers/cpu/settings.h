@@ -1,0 +1,23 @@
+// What the environment says about the CPU device.
+#pragma once
+#include <cstdint>
+
+namespace sateen::driver::cpu {
+
+enum class Mode : uint8_t {
+  kSimd,      ///< With the reference executor for a kernel that cannot be vectorized.
+  kSimdOnly,  ///< Such a kernel's launch fails.
+  kReference,
+};
+
+struct Settings {
+  Mode mode = Mode::kSimd;  ///< SATEEN_CPU_MODE
+  bool report = false;      ///< SATEEN_REPORT: print each fallback.
+  uint32_t devices = 1;     ///< SATEEN_CPU_DEVICES
+  uint32_t threads = 0;  ///< SATEEN_CPU_THREADS: the workers of all devices together, or 0 for one on each processor.
+};
+
+/// Throws UserError for a value that means nothing.
+Settings read_settings();
+
+}  // namespace sateen::driver::cpu

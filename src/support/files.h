@@ -1,0 +1,35 @@
+// Whole files, temporary folders, and the user's cache folder.
+#pragma once
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sateen {
+
+/// Throws UserError with the system's reason, as the others here do.
+std::string read_file(const std::filesystem::path& path);
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+/// Replaces the file in one step: a reader sees all of the old contents or all of the new.
+void publish_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// SATEEN_CACHE_DIR, or sateen under XDG_CACHE_HOME or ~/.cache. It may not exist. Empty if the user has no home.
+std::optional<std::filesystem::path> cache_folder();
+
+/// A new private folder, removed with all that is in it.
+class TemporaryFolder {
+ public:
+  /// Under TMPDIR, or /tmp.
+  TemporaryFolder();
+  explicit TemporaryFolder(const std::filesystem::path& parent);
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace sateen
