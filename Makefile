@@ -1,0 +1,38 @@
+# A thin front over CMake's presets and scripts/dependencies.sh. CONTRIBUTING.md describes the targets.
+JOBS ?= $(shell nproc)
+VENV := build/venv/bin
+PYTEST := $(VENV)/pytest --numprocesses $(JOBS) --dist loadgroup
+
+.PHONY: all demo test test-full lint format clean
+.NOTPARALLEL:
+
+all:
+	@scripts/dependencies.sh build
+	cmake --preset default --log-level WARNING
+	cmake --build --preset default --parallel $(JOBS)
+
+demo:
+	@scripts/dependencies.sh demo
+	cmake --preset demo --log-level WARNING
+	cmake --build --preset demo --parallel $(JOBS)
+	build/bin/sateen run examples/nbody.cu
+
+test: all
+	@scripts/dependencies.sh test
+	scripts/check_layering.py
+	ctest --preset default --parallel $(JOBS)
+	$(PYTEST) $(PYTEST_FLAGS)
+
+test-full: PYTEST_FLAGS += --full
+test-full: test
+
+lint:
+	@scripts/dependencies.sh lint
+	JOBS=$(JOBS) scripts/lint.sh
+
+format:
+	@scripts/dependencies.sh lint
+	scripts/lint.sh --format
+
+clean:
+	rm -rf build

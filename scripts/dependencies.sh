@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Installs what is missing for one purpose. Each purpose includes those before it: demo, build, test, lint.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+demo=(cmake ninja-build g++ clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 libsleef-dev
+  libboost-context-dev libcli11-dev libfmt-dev libxxhash-dev libzstd-dev zlib1g-dev)
+build=(libomp-22-dev libgtest-dev libgmock-dev libmpfr-dev llvm-22-tools python3-venv)
+lint=(clang-format-22 clang-tidy-22 git)
+
+case "${1:-}" in
+  demo) packages=("${demo[@]}") requirements=() ;;
+  build) packages=("${demo[@]}" "${build[@]}") requirements=(build) ;;
+  test) packages=("${demo[@]}" "${build[@]}") requirements=(build test) ;;
+  lint) packages=("${demo[@]}" "${build[@]}" "${lint[@]}") requirements=(build test lint) ;;
+  *)
+    echo "usage: $0 demo|build|test|lint" >&2
+    exit 2
+    ;;
+esac
+
+install_system_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. The build needs its equivalents of: ${packages[*]}"
+    return
+  fi
+  local package missing=() sudo=()
+  for package in "${packages[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing with apt: ${missing[*]}"
+  ((EUID == 0)) || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# A copy of each list in the environment shows that it has been installed.
+install_python_packages() {
+  local list=scripts/requirements/$1.txt installed=build/venv/requirements-$1.txt
+  [[ -x build/venv/bin/pip ]] || python3 -m venv build/venv
+  cmp -s "$list" "$installed" && return
+  echo "Installing into build/venv: $(grep -v '^#' "$list" | xargs)"
+  build/venv/bin/pip install --quiet --disable-pip-version-check -r "$list"
+  cp "$list" "$installed"
+}
+
+install_system_packages
+for name in "${requirements[@]}"; do install_python_packages "$name"; done

@@ -1,0 +1,53 @@
+"""Builds and runs CUDA programs with the build folder's commands. Tests import this."""
+
+import ctypes
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("SATEEN_BUILD", ROOT / "build")).resolve()
+SATEEN = BUILD / "bin" / "sateen"
+SATEEN_CC = BUILD / "bin" / "sateen-cc"
+PROGRAMS = ROOT / "tests" / "programs"
+
+# The variables that send a program to each executor.
+EXECUTORS = {
+    "simd": {"SATEEN_DEVICE": "cpu", "SATEEN_CPU_MODE": "simd-only"},
+    "reference": {"SATEEN_DEVICE": "cpu", "SATEEN_CPU_MODE": "reference"},
+    "nvidia": {"SATEEN_DEVICE": "nvidia"},
+}
+
+
+def run(*command, env=None, timeout=300, **options):
+    """Runs a command with `env` added to the environment, and captures its text."""
+    return subprocess.run(
+        [str(word) for word in command],
+        env=os.environ | {name: str(value) for name, value in (env or {}).items()},
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=timeout,
+        **options,
+    )
+
+
+def succeed(*command, **options):
+    """As `run`, but the command must exit with 0."""
+    done = run(*command, **options)
+    assert done.returncode == 0, f"{' '.join(done.args)} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
+    return done
+
+
+def compile_program(source, output, *flags, **options):
+    succeed(SATEEN_CC, "-std=c++17", "-arch=sm_80", "-I", PROGRAMS, source, *flags, "-o", output, **options)
+    return output
+
+
+@functools.cache
+def has_nvidia_gpu():
+    try:
+        return ctypes.CDLL("libcuda.so.1").cuInit(0) == 0
+    except OSError:
+        return False
