@@ -1,9 +1,5 @@
-# The parser and the meaning of each instruction are free of LLVM, which only three files here include.
-add_library(sateen_ptx_parser STATIC parser.cpp)
-target_link_libraries(sateen_ptx_parser PUBLIC sateen_support)
-
+# Only builder.cpp, carry_chains.cpp and lower_inline_ptx.cpp include LLVM's headers.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp instructions/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/parser.cpp$")
 add_library(sateen_ptx STATIC ${sources})
-target_link_libraries(sateen_ptx PUBLIC sateen_passes sateen_ptx_parser)
+target_link_libraries(sateen_ptx PUBLIC sateen_passes)
 target_include_directories(sateen_ptx PRIVATE ${PROJECT_SOURCE_DIR}/include)

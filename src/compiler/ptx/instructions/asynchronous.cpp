@@ -86,10 +86,12 @@ void memory_barrier(Operation& op) {
     op.write(0, call(op, "mbarrier_pending_count", kU32, {op.read(1, op.take_type({"b64"}))}));
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({{"cp", copy, false}, {"mbarrier", memory_barrier, false}});
-
 }  // namespace
 
-std::span<const Definition> asynchronous_instructions() { return kDefinitions; }
+std::span<const Definition> asynchronous_instructions() {
+  static constexpr auto kDefinitions =
+      std::to_array<Definition>({{"cp", copy, false}, {"mbarrier", memory_barrier, false}});
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

@@ -194,31 +194,32 @@ void permute(Operation& op) {
   op.write(0, op.builder().call("__sateen_permute_bytes", kU32, {op.read(1, kU32), op.read(2, kU32), selectors}));
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"mov", move},
-    {"and", logic<Operator::kAnd>},
-    {"or", logic<Operator::kOr>},
-    {"xor", logic<Operator::kXor>},
-    {"not", invert},
-    {"cnot", invert},
-    {"lop3", three_way_logic},
-    {"shl", shift},
-    {"shr", shift},
-    {"shf", funnel_shift},
-    {"popc", count_or_reverse},
-    {"clz", count_or_reverse},
-    {"brev", count_or_reverse},
-    {"bfind", find_highest},
-    {"fns", find_nth},
-    {"bfe", extract_field},
-    {"bfi", insert_field},
-    {"szext", extend},
-    {"bmsk", bit_mask},
-    {"prmt", permute},
-});
-
 }  // namespace
 
-std::span<const Definition> bit_instructions() { return kDefinitions; }
+std::span<const Definition> bit_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({
+      {"mov", move},
+      {"and", logic<Operator::kAnd>},
+      {"or", logic<Operator::kOr>},
+      {"xor", logic<Operator::kXor>},
+      {"not", invert},
+      {"cnot", invert},
+      {"lop3", three_way_logic},
+      {"shl", shift},
+      {"shr", shift},
+      {"shf", funnel_shift},
+      {"popc", count_or_reverse},
+      {"clz", count_or_reverse},
+      {"brev", count_or_reverse},
+      {"bfind", find_highest},
+      {"fns", find_nth},
+      {"bfe", extract_field},
+      {"bfi", insert_field},
+      {"szext", extend},
+      {"bmsk", bit_mask},
+      {"prmt", permute},
+  });
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

@@ -84,15 +84,16 @@ void select_by_sign(Operation& op) {
   op.write(0, select(sign >= 0, op.read(1, type), op.read(2, type)));
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"setp", set_predicate},
-    {"set", set},
-    {"selp", select_by_predicate},
-    {"slct", select_by_sign},
-});
-
 }  // namespace
 
-std::span<const Definition> comparison_instructions() { return kDefinitions; }
+std::span<const Definition> comparison_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({
+      {"setp", set_predicate},
+      {"set", set},
+      {"selp", select_by_predicate},
+      {"slct", select_by_sign},
+  });
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

@@ -164,10 +164,11 @@ void convert(Operation& op) {
   convert_scalar(op);
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({{"cvt", convert}});
-
 }  // namespace
 
-std::span<const Definition> conversion_instructions() { return kDefinitions; }
+std::span<const Definition> conversion_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({{"cvt", convert}});
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

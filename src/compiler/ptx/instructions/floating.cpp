@@ -63,7 +63,7 @@ void arithmetic(Operation& op) {
   op.write(0, clamp_result(op, in.finish(result)));
 }
 
-void divide(Operation& op) {
+void divide_floats(Operation& op) {
   const Sources in(op, 2);
   const std::string_view accuracy = in.type == kF32 ? op.take_any({"approx", "full"}) : "";
   if (accuracy == "approx") return op.write(0, in.finish(op.builder().call("__sateen_fast_dividef", kF32, in.values)));
@@ -124,7 +124,7 @@ void copy_sign(Operation& op) {
   op.write(0, intrinsic("copysign", {op.read(2, type), op.read(1, type)}));
 }
 
-void extremum(Operation& op) {
+void float_extremum(Operation& op) {
   const Sources in(op, 2);
   const std::string name = op.opcode() + (op.take("NaN") ? "imum" : "imumnum");
   const Value a = widen_bfloat(in.values[0]), b = widen_bfloat(in.values[1]);
@@ -146,16 +146,17 @@ void classify(Operation& op) {
   op.write(0, test == "subnormal" ? subnormal : (x < infinity) & ~subnormal);
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"add", arithmetic},     {"sub", arithmetic},   {"mul", arithmetic},         {"fma", arithmetic},
-    {"mad", arithmetic},     {"div", divide},       {"rcp", reciprocal_or_root}, {"sqrt", reciprocal_or_root},
-    {"rsqrt", approximate},  {"sin", approximate},  {"cos", approximate},        {"lg2", approximate},
-    {"ex2", approximate},    {"tanh", approximate}, {"abs", change_sign},        {"neg", change_sign},
-    {"copysign", copy_sign}, {"min", extremum},     {"max", extremum},           {"testp", classify},
-});
-
 }  // namespace
 
-std::span<const Definition> floating_instructions() { return kDefinitions; }
+std::span<const Definition> floating_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({
+      {"add", arithmetic},     {"sub", arithmetic},     {"mul", arithmetic},         {"fma", arithmetic},
+      {"mad", arithmetic},     {"div", divide_floats},  {"rcp", reciprocal_or_root}, {"sqrt", reciprocal_or_root},
+      {"rsqrt", approximate},  {"sin", approximate},    {"cos", approximate},        {"lg2", approximate},
+      {"ex2", approximate},    {"tanh", approximate},   {"abs", change_sign},        {"neg", change_sign},
+      {"copysign", copy_sign}, {"min", float_extremum}, {"max", float_extremum},     {"testp", classify},
+  });
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

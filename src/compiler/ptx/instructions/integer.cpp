@@ -124,29 +124,30 @@ void dot_product(Operation& op) {
   op.write(0, sum);
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"add", add},
-    {"addc", add},
-    {"sub", add},
-    {"subc", add},
-    {"mul", multiply},
-    {"mul24", multiply},
-    {"mad", multiply_add},
-    {"madc", multiply_add},
-    {"mad24", multiply_add},
-    {"div", divide},
-    {"rem", divide},
-    {"abs", negate},
-    {"neg", negate},
-    {"min", extremum},
-    {"max", extremum},
-    {"sad", sum_of_difference},
-    {"dp2a", dot_product},
-    {"dp4a", dot_product},
-});
-
 }  // namespace
 
-std::span<const Definition> integer_instructions() { return kDefinitions; }
+std::span<const Definition> integer_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({
+      {"add", add},
+      {"addc", add},
+      {"sub", add},
+      {"subc", add},
+      {"mul", multiply},
+      {"mul24", multiply},
+      {"mad", multiply_add},
+      {"madc", multiply_add},
+      {"mad24", multiply_add},
+      {"div", divide},
+      {"rem", divide},
+      {"abs", negate},
+      {"neg", negate},
+      {"min", extremum},
+      {"max", extremum},
+      {"sad", sum_of_difference},
+      {"dp2a", dot_product},
+      {"dp4a", dot_product},
+  });
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

@@ -105,14 +105,15 @@ void multiply_matrices(Operation& op) {
   write_fragment(op, arguments[0], element, count(0));
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"ldmatrix", load_matrices, false},
-    {"movmatrix", transpose_matrix, false},
-    {"mma", multiply_matrices, false},
-});
-
 }  // namespace
 
-std::span<const Definition> matrix_instructions() { return kDefinitions; }
+std::span<const Definition> matrix_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({
+      {"ldmatrix", load_matrices, false},
+      {"movmatrix", transpose_matrix, false},
+      {"mma", multiply_matrices, false},
+  });
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

@@ -199,25 +199,26 @@ void create_policy(Operation& op) {
   op.write(0, op.builder().constant(op.take_type({"b64"}), 0));
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"ld", load, false},
-    {"ldu", load, false},
-    {"st", store, false},
-    {"atom", atomic, false},
-    {"red", atomic, false},
-    {"fence", fence, false},
-    {"membar", fence, false},
-    {"cvta", convert_address},
-    {"isspacep", test_space},
-    {"prefetch", advise},
-    {"prefetchu", advise},
-    {"discard", advise},
-    {"applypriority", advise},
-    {"createpolicy", create_policy},
-});
-
 }  // namespace
 
-std::span<const Definition> memory_instructions() { return kDefinitions; }
+std::span<const Definition> memory_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({
+      {"ld", load, false},
+      {"ldu", load, false},
+      {"st", store, false},
+      {"atom", atomic, false},
+      {"red", atomic, false},
+      {"fence", fence, false},
+      {"membar", fence, false},
+      {"cvta", convert_address},
+      {"isspacep", test_space},
+      {"prefetch", advise},
+      {"prefetchu", advise},
+      {"discard", advise},
+      {"applypriority", advise},
+      {"createpolicy", create_policy},
+  });
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

@@ -11,7 +11,7 @@ Value collective(Operation& op, std::string_view name, const std::vector<Value>&
   return op.builder().call(fmt::format("__sateen_{}", name), result, arguments, Effect::kCollective);
 }
 
-Value lane(Operation& op) { return op.builder().call("__sateen_lane_id", kU32, {}); }
+Value own_lane(Operation& op) { return op.builder().call("__sateen_lane_id", kU32, {}); }
 
 /// The operand after the first `count`. The forms without .sync, which CUDA dropped, take the active lanes.
 Value member_mask(Operation& op, size_t count) {
@@ -65,7 +65,7 @@ void shuffle(Operation& op) {
   op.write(result, collective(op, fmt::format("shuffle_{}", mode == "bfly" ? "xor" : mode), {mask, value, b, c}));
   if (in_range.kind == Operand::Kind::kSink) return;
 
-  const Value own = lane(op).as(kS32), step = b & 31, segment = c >> 8 & 31;
+  const Value own = own_lane(op).as(kS32), step = b & 31, segment = c >> 8 & 31;
   const Value limit = (own & segment) | (c & 31 & ~segment);
   if (mode == "up") return op.write(in_range, own - step >= limit);
   const Value source = mode == "down" ? own + step : mode == "bfly" ? own ^ step : (own & segment) | (step & ~segment);
@@ -106,7 +106,7 @@ void elect(Operation& op) {
   const Value leader = intrinsic("cttz", {lanes, op.builder().constant(kPredicate, 0)});
   const auto [id, is_leader] = op.pair(0);
   op.write(id, leader);
-  op.write(is_leader, lane(op) == leader);
+  op.write(is_leader, own_lane(op) == leader);
 }
 
 void active_mask(Operation& op) {
@@ -126,23 +126,24 @@ void stop(Operation& op) {
   op.builder().stop();
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"bar", barrier, false},
-    {"barrier", barrier, false},
-    {"shfl", shuffle, false},
-    {"vote", vote, false},
-    {"match", match, false},
-    {"redux", reduce_warp, false},
-    {"elect", elect, false},
-    {"activemask", active_mask, false},
-    {"nanosleep", sleep, false},
-    {"exit", stop, false},
-    {"trap", stop, false},
-    {"brkpt", stop, false},
-});
-
 }  // namespace
 
-std::span<const Definition> thread_instructions() { return kDefinitions; }
+std::span<const Definition> thread_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({
+      {"bar", barrier, false},
+      {"barrier", barrier, false},
+      {"shfl", shuffle, false},
+      {"vote", vote, false},
+      {"match", match, false},
+      {"redux", reduce_warp, false},
+      {"elect", elect, false},
+      {"activemask", active_mask, false},
+      {"nanosleep", sleep, false},
+      {"exit", stop, false},
+      {"trap", stop, false},
+      {"brkpt", stop, false},
+  });
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx

@@ -47,7 +47,7 @@ Value read_part(Operation& op, size_t index, Type type) {
   return op.read(bare(operand), type).field(part.first, type.with_bits(part.bits));
 }
 
-Value combine(std::string_view opcode, Value a, Value b) {
+Value compute(std::string_view opcode, Value a, Value b) {
   if (opcode == "vadd") return a + b;
   if (opcode == "vsub") return a - b;
   if (opcode == "vmin") return min(a, b);
@@ -68,14 +68,14 @@ void scalar(Operation& op) {
     // The intermediate result has 34 bits.
     result = opcode == "vshl" ? a << count << 30 >> 30 : a >> count;
   } else {
-    result = combine(opcode, a, b);
+    result = compute(opcode, a, b);
   }
 
   const Part part = part_of(op.operand(0));
   if (op.take("sat")) result = saturate(result, type.with_bits(part.bits));
   const std::string_view second = part.bits == 32 ? op.take_any({"add", "min", "max"}) : "";
   op.expect_operands(part.bits < 32 || !second.empty() ? 4 : 3);
-  if (!second.empty()) result = combine("v" + std::string(second), result, op.read(3, type).to(kS64));
+  if (!second.empty()) result = compute("v" + std::string(second), result, op.read(3, type).to(kS64));
   result = result.to(kU32);
   if (part.bits < 32) {
     const int64_t mask = ((int64_t{1} << part.bits) - 1) << part.first;
@@ -84,7 +84,7 @@ void scalar(Operation& op) {
   op.write(bare(op.operand(0)), result);
 }
 
-void multiply_add(Operation& op) {
+void scalar_multiply_add(Operation& op) {
   op.expect_operands(4);
   take_word_type(op);
   const Type a_type = take_word_type(op), b_type = take_word_type(op), wide = signed_type(128);
@@ -123,7 +123,7 @@ void packed(Operation& op) {
   Value result = op.read(3, kU32);
   const std::string& mask = op.operand(0).suffix;
   for (const unsigned i : selected(mask.empty() ? all : mask, bits, count)) {
-    Value part = comparison ? compare(*comparison, a[i], b[i]).to(kS32) : combine(opcode, a[i], b[i]);
+    Value part = comparison ? compare(*comparison, a[i], b[i]).to(kS32) : compute(opcode, a[i], b[i]);
     if (ending == "sat") part = saturate(part, type.with_bits(bits));
     const int64_t first = int64_t{i} * bits, field = ((int64_t{1} << bits) - 1) << first;
     result = ending == "add" ? result + part : (result & ~field) | (part << first & field);
@@ -131,16 +131,20 @@ void packed(Operation& op) {
   op.write(bare(op.operand(0)), result);
 }
 
-constexpr auto kDefinitions = std::to_array<Definition>({
-    {"vadd", scalar},  {"vsub", scalar},   {"vabsdiff", scalar},  {"vmin", scalar},       {"vmax", scalar},
-    {"vshl", scalar},  {"vshr", scalar},   {"vset", scalar},      {"vmad", multiply_add}, {"vadd2", packed},
-    {"vsub2", packed}, {"vavrg2", packed}, {"vabsdiff2", packed}, {"vmin2", packed},      {"vmax2", packed},
-    {"vset2", packed}, {"vadd4", packed},  {"vsub4", packed},     {"vavrg4", packed},     {"vabsdiff4", packed},
-    {"vmin4", packed}, {"vmax4", packed},  {"vset4", packed},
-});
-
 }  // namespace
 
-std::span<const Definition> video_instructions() { return kDefinitions; }
+std::span<const Definition> video_instructions() {
+  static constexpr auto kDefinitions = std::to_array<Definition>({
+      {"vadd", scalar},      {"vsub", scalar},      {"vabsdiff", scalar},
+      {"vmin", scalar},      {"vmax", scalar},      {"vshl", scalar},
+      {"vshr", scalar},      {"vset", scalar},      {"vmad", scalar_multiply_add},
+      {"vadd2", packed},     {"vsub2", packed},     {"vavrg2", packed},
+      {"vabsdiff2", packed}, {"vmin2", packed},     {"vmax2", packed},
+      {"vset2", packed},     {"vadd4", packed},     {"vsub4", packed},
+      {"vavrg4", packed},    {"vabsdiff4", packed}, {"vmin4", packed},
+      {"vmax4", packed},     {"vset4", packed},
+  });
+  return kDefinitions;
+}
 
 }  // namespace sateen::ptx
