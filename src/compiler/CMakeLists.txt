@@ -6,6 +6,7 @@ target_include_directories(sateen_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(sateen_llvm INTERFACE -O1)
 target_link_libraries(sateen_llvm INTERFACE LLVM sateen_support)
 
+add_subdirectory(devicelib)
 add_subdirectory(passes)
 add_subdirectory(ptx)
 add_subdirectory(cpu)

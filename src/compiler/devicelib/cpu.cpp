@@ -1,0 +1,148 @@
+// The device library for CPUs. The back end inlines it into kernels and vectorizes it with them, and turns each call of
+// a scalar SLEEF function into one of its vector form. Such a call spills every vector register, so the common
+// functions are the shared inline ones.
+#include "shared_exports.h"
+#include "software_rounding.h"
+
+/// From the back end: at least 11 good bits for a normal number. A subnormal one may count as zero.
+SATEEN_PURE_ABSTRACT float __sateen_cpu_rsqrt_estimate(float x);
+
+#define SATEEN_SLEEF(T, name, ...) SATEEN_PURE_ABSTRACT T Sleef_##name##_u10(__VA_ARGS__);
+#define SATEEN_SLEEF_BOTH(name) SATEEN_SLEEF(float, name##f, float) SATEEN_SLEEF(double, name, double)
+#define SATEEN_FROM_SLEEF(T, name) \
+  SATEEN_SLEEF(T, name, T)         \
+  SATEEN_EXPORT T __sateen_##name(T x) { return Sleef_##name##_u10(x); }
+#define SATEEN_BOTH_FROM_SLEEF(name) SATEEN_FROM_SLEEF(float, name##f) SATEEN_FROM_SLEEF(double, name)
+
+namespace sateen::devicelib {
+
+SATEEN_SLEEF_BOTH(sin)
+SATEEN_SLEEF_BOTH(cos)
+
+SATEEN_HELPER float reciprocal(float x) { return 1 / x; }
+SATEEN_HELPER double reciprocal(double x) { return 1 / x; }
+SATEEN_HELPER float library_sin(float x) { return Sleef_sinf_u10(x); }
+SATEEN_HELPER float library_cos(float x) { return Sleef_cosf_u10(x); }
+SATEEN_HELPER double library_sin(double x) { return Sleef_sin_u10(x); }
+SATEEN_HELPER double library_cos(double x) { return Sleef_cos_u10(x); }
+
+SATEEN_HELPER float rough_exp2(float x) {
+  const float shifted = x + kRounder<float>;
+  const float r = x - (shifted - kRounder<float>);
+  const float fraction = fma(polynomial(Coefficients<float>::kRoughExp2, r), r, 1.0f);
+  return from_bits<float>(bits_of(fraction) + (bits_of(shifted) << Format<float>::kMantissa));
+}
+
+SATEEN_HELPER unsigned short nearest_bfloat16(float x) {
+  const unsigned bits = bits_of(x);
+  return select(is_nan(x), 0x7fffU, (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+}
+
+SATEEN_BOTH_FROM_SLEEF(acos)
+SATEEN_BOTH_FROM_SLEEF(asin)
+SATEEN_BOTH_FROM_SLEEF(atan)
+SATEEN_BOTH_FROM_SLEEF(atanh)
+SATEEN_BOTH_FROM_SLEEF(cbrt)
+SATEEN_BOTH_FROM_SLEEF(expm1)
+SATEEN_BOTH_FROM_SLEEF(lgamma)
+SATEEN_FROM_SLEEF(double, erf)
+SATEEN_FROM_SLEEF(double, tan)
+SATEEN_FROM_SLEEF(double, tanh)
+
+// SLEEF gives these up before the end of their range. Out there each is a plain logarithm or exponential.
+SATEEN_SLEEF_BOTH(acosh)
+SATEEN_SLEEF_BOTH(asinh)
+SATEEN_SLEEF_BOTH(cosh)
+SATEEN_SLEEF_BOTH(log1p)
+SATEEN_SLEEF_BOTH(sinh)
+#define SATEEN_EXTENDED_SLEEF(T, F)                                                                                \
+  SATEEN_SLEEF(T, atan2##F, T, T)                                                                                  \
+  SATEEN_EXPORT T __sateen_atan2##F(T y, T x) { return Sleef_atan2##F##_u10(y, x); }                               \
+  SATEEN_EXPORT T __sateen_acosh##F(T x) {                                                                         \
+    return SATEEN_RARELY(x > T(1e15)) ? log(x) + Coefficients<T>::kLn2[0] : Sleef_acosh##F##_u10(x);               \
+  }                                                                                                                \
+  SATEEN_EXPORT T __sateen_asinh##F(T x) {                                                                         \
+    return SATEEN_RARELY(abs(x) > T(1e15)) ? copysign(log(abs(x)) + Coefficients<T>::kLn2[0], x)                   \
+                                           : Sleef_asinh##F##_u10(x);                                              \
+  }                                                                                                                \
+  SATEEN_EXPORT T __sateen_log1p##F(T x) { return SATEEN_RARELY(x > T(1e30)) ? log(x) : Sleef_log1p##F##_u10(x); } \
+  SATEEN_EXPORT T __sateen_cosh##F(T x) {                                                                          \
+    return SATEEN_RARELY(abs(x) > 80) ? exp<-1>(abs(x)) : Sleef_cosh##F##_u10(x);                                  \
+  }                                                                                                                \
+  SATEEN_EXPORT T __sateen_sinh##F(T x) {                                                                          \
+    return SATEEN_RARELY(abs(x) > 80) ? copysign(exp<-1>(abs(x)), x) : Sleef_sinh##F##_u10(x);                     \
+  }
+SATEEN_EXTENDED_SLEEF(float, f)
+SATEEN_EXTENDED_SLEEF(double, )
+
+SATEEN_EXPORT float __sateen_expf(float x) { return exp(x); }
+SATEEN_EXPORT float __sateen_exp2f(float x) { return exp2(x); }
+SATEEN_EXPORT double __sateen_rsqrt(double x) { return 1 / sqrt(x); }
+
+SATEEN_EXPORT float __sateen_rsqrtf(float x) {
+  // One step of third order. The correction is NaN or -infinity wherever the estimate is zero, infinite or NaN.
+  const float estimate = __sateen_cpu_rsqrt_estimate(x);
+  const float error = fma(-(x * estimate), estimate, 1.0f);
+  const float correction = estimate * error;
+  float result = fma(correction, fma(error, 0.375f, 0.5f), estimate);
+  if (SATEEN_RARELY(!(correction > -Format<float>::kGreatest))) result = 1 / sqrt(x);
+  return result;
+}
+
+// With no hardware for the approximations, the accurate functions are about as fast.
+SATEEN_EXPORT float __sateen_fast_cosf(float x) { return cos(x); }
+SATEEN_EXPORT float __sateen_fast_sinf(float x) { return sin(x); }
+SATEEN_EXPORT float __sateen_fast_tanf(float x) { return __sateen_tanf(x); }
+SATEEN_EXPORT float __sateen_fast_tanhf(float x) { return tanh(x); }
+SATEEN_EXPORT float __sateen_fast_expf(float x) { return exp(x); }
+SATEEN_EXPORT float __sateen_fast_exp2f(float x) { return exp2(x); }
+SATEEN_EXPORT float __sateen_fast_exp10f(float x) { return exp10(x); }
+SATEEN_EXPORT float __sateen_fast_logf(float x) { return log(x); }
+SATEEN_EXPORT float __sateen_fast_log2f(float x) { return log2(x); }
+SATEEN_EXPORT float __sateen_fast_log10f(float x) { return log(x) * Coefficients<float>::kLog10E[0]; }
+SATEEN_EXPORT float __sateen_fast_powf(float x, float y) { return y == 2 ? x * x : exp2(y * log2(x)); }
+SATEEN_EXPORT float __sateen_fast_sqrtf(float x) { return sqrt(x); }
+SATEEN_EXPORT float __sateen_fast_rcpf(float x) { return 1 / x; }
+SATEEN_EXPORT float __sateen_fast_dividef(float x, float y) { return x / y; }
+
+#define SATEEN_ROUNDED_ARITHMETIC(mode, type, T)                                                               \
+  SATEEN_EXPORT T __sateen_add_##mode##_##type(T x, T y) { return rounded_add<Rounding::mode>(x, y); }         \
+  SATEEN_EXPORT T __sateen_mul_##mode##_##type(T x, T y) { return rounded_mul<Rounding::mode>(x, y); }         \
+  SATEEN_EXPORT T __sateen_div_##mode##_##type(T x, T y) { return rounded_div<Rounding::mode>(x, y); }         \
+  SATEEN_EXPORT T __sateen_sqrt_##mode##_##type(T x) { return rounded_sqrt<Rounding::mode>(x); }               \
+  SATEEN_EXPORT T __sateen_fma_##mode##_##type(T x, T y, T z) { return rounded_fma<Rounding::mode>(x, y, z); } \
+  SATEEN_EXPORT T __sateen_cvt_##mode##_##type##_s64(long long x) {                                            \
+    return rounded_from_integer<Rounding::mode, T>(x);                                                         \
+  }                                                                                                            \
+  SATEEN_EXPORT T __sateen_cvt_##mode##_##type##_u64(unsigned long long x) {                                   \
+    return rounded_from_integer<Rounding::mode, T>(x);                                                         \
+  }
+#define SATEEN_ROUNDED(mode)                                                                                  \
+  SATEEN_ROUNDED_ARITHMETIC(mode, f32, float)                                                                 \
+  SATEEN_ROUNDED_ARITHMETIC(mode, f64, double)                                                                \
+  SATEEN_EXPORT float __sateen_cvt_##mode##_f32_f64(double x) { return rounded_to_float<Rounding::mode>(x); } \
+  SATEEN_EXPORT float __sateen_cvt_##mode##_f32_s32(int x) { return rounded_to_float<Rounding::mode>(x); }    \
+  SATEEN_EXPORT float __sateen_cvt_##mode##_f32_u32(unsigned x) { return rounded_to_float<Rounding::mode>(x); }
+SATEEN_ROUNDING_MODES(SATEEN_ROUNDED)
+
+SATEEN_EXPORT unsigned __sateen_permute_bytes(unsigned low, unsigned high, unsigned selectors) {
+  unsigned result = 0;
+  for (int i = 0; i < 4; ++i) {
+    const unsigned selector = selectors >> 4 * i;
+    const unsigned byte = select((selector & 4) != 0, high, low) >> 8 * (selector & 3) & 0xff;
+    result |= select((selector & 8) != 0, (byte >> 7) * 0xff, byte) << 8 * i;
+  }
+  return result;
+}
+
+template <class Byte>
+SATEEN_HELPER unsigned dot4(unsigned a, unsigned b, unsigned sum) {
+  for (int shift = 0; shift < 32; shift += 8) sum += Byte(a >> shift) * Byte(b >> shift);
+  return sum;
+}
+SATEEN_EXPORT int __sateen_dot4_signed(unsigned a, unsigned b, int sum) { return int(dot4<signed char>(a, b, sum)); }
+SATEEN_EXPORT unsigned __sateen_dot4_unsigned(unsigned a, unsigned b, unsigned sum) {
+  return dot4<unsigned char>(a, b, sum);
+}
+
+}  // namespace sateen::devicelib

@@ -1,0 +1,142 @@
+// The device library for NVIDIA GPUs: their own instructions, the shared algorithms, and libclc for the rest.
+#include "shared_exports.h"
+
+// libclc's functions have OpenCL C's names, which are mangled as these are.
+#define SATEEN_LIBCLC(name) \
+  float name(float);        \
+  double name(double);
+SATEEN_LIBCLC(acos)
+SATEEN_LIBCLC(acosh)
+SATEEN_LIBCLC(asin)
+SATEEN_LIBCLC(asinh)
+SATEEN_LIBCLC(atan)
+SATEEN_LIBCLC(atanh)
+SATEEN_LIBCLC(cbrt)
+SATEEN_LIBCLC(cos)
+SATEEN_LIBCLC(cosh)
+SATEEN_LIBCLC(erf)
+SATEEN_LIBCLC(expm1)
+SATEEN_LIBCLC(lgamma)
+SATEEN_LIBCLC(log1p)
+SATEEN_LIBCLC(sin)
+SATEEN_LIBCLC(sinh)
+SATEEN_LIBCLC(tan)
+SATEEN_LIBCLC(tanh)
+float atan2(float, float);
+double atan2(double, double);
+
+#define SATEEN_FROM_LIBCLC(T, name, F) \
+  SATEEN_EXPORT_LONG T __sateen_##name##F(T x) { return ::name(x); }
+#define SATEEN_BOTH_FROM_LIBCLC(name) SATEEN_FROM_LIBCLC(float, name, f) SATEEN_FROM_LIBCLC(double, name, )
+
+namespace sateen::devicelib {
+
+SATEEN_HELPER float reciprocal(float x) { return __nvvm_rcp_approx_ftz_f(x); }
+SATEEN_HELPER double reciprocal(double x) {
+  const double estimate = __nvvm_rcp_approx_ftz_d(x);
+  const double error = fma(-x, estimate, 1.0);
+  return fma(fma(error, error, error), estimate, estimate);
+}
+SATEEN_HELPER float rough_exp2(float x) { return __nvvm_ex2_approx_ftz_f(x); }
+SATEEN_HELPER unsigned short nearest_bfloat16(float x) { return __builtin_bit_cast(unsigned short, __bf16(x)); }
+
+// Rare and long, so kept out of line.
+template <class T>
+__attribute__((noinline, const)) static T outlined_sin(T x) {
+  return ::sin(x);
+}
+template <class T>
+__attribute__((noinline, const)) static T outlined_cos(T x) {
+  return ::cos(x);
+}
+SATEEN_HELPER float library_sin(float x) { return outlined_sin(x); }
+SATEEN_HELPER float library_cos(float x) { return outlined_cos(x); }
+SATEEN_HELPER double library_sin(double x) { return outlined_sin(x); }
+SATEEN_HELPER double library_cos(double x) { return outlined_cos(x); }
+
+SATEEN_BOTH_FROM_LIBCLC(acos)
+SATEEN_BOTH_FROM_LIBCLC(acosh)
+SATEEN_BOTH_FROM_LIBCLC(asin)
+SATEEN_BOTH_FROM_LIBCLC(asinh)
+SATEEN_BOTH_FROM_LIBCLC(atan)
+SATEEN_BOTH_FROM_LIBCLC(atanh)
+SATEEN_BOTH_FROM_LIBCLC(cbrt)
+SATEEN_BOTH_FROM_LIBCLC(cosh)
+SATEEN_BOTH_FROM_LIBCLC(expm1)
+SATEEN_BOTH_FROM_LIBCLC(lgamma)
+SATEEN_BOTH_FROM_LIBCLC(log1p)
+SATEEN_BOTH_FROM_LIBCLC(sinh)
+SATEEN_FROM_LIBCLC(double, erf, )
+SATEEN_FROM_LIBCLC(double, tan, )
+SATEEN_FROM_LIBCLC(double, tanh, )
+SATEEN_EXPORT_LONG float __sateen_atan2f(float y, float x) { return ::atan2(y, x); }
+SATEEN_EXPORT_LONG double __sateen_atan2(double y, double x) { return ::atan2(y, x); }
+
+SATEEN_EXPORT float __sateen_expf(float x) {
+  using C = Coefficients<float>;
+  // Whatever lies beyond the exponents of normal numbers stays in the fraction, so no case is special.
+  constexpr float kBiased = kRounder<float> + Format<float>::kBias;
+  const float shifted = __builtin_fminf(__builtin_fmaxf(fma(x, C::kLog2E[0], kBiased), kBiased - 126), kBiased + 127);
+  const float fraction = fma(x, C::kLog2E[1], fma(x, C::kLog2E[0], kBiased - shifted));
+  return __nvvm_ex2_approx_ftz_f(fraction) * from_bits<float>(bits_of(shifted) << Format<float>::kMantissa);
+}
+/// LLVM makes this ex2.approx, flushing to zero if the kernel does.
+SATEEN_EXPORT float __sateen_exp2f(float x) { return __builtin_elementwise_exp2(x); }
+SATEEN_EXPORT float __sateen_rsqrtf(float x) { return __nvvm_rsqrt_approx_f(x); }
+SATEEN_EXPORT double __sateen_rsqrt(double x) { return __nvvm_rsqrt_approx_d(x); }
+
+SATEEN_EXPORT float __sateen_fast_cosf(float x) { return __nvvm_cos_approx_f(x); }
+SATEEN_EXPORT float __sateen_fast_sinf(float x) { return __nvvm_sin_approx_f(x); }
+SATEEN_EXPORT float __sateen_fast_tanf(float x) {
+  return __nvvm_div_approx_f(__nvvm_sin_approx_f(x), __nvvm_cos_approx_f(x));
+}
+SATEEN_EXPORT float __sateen_fast_tanhf(float x) { return tanh(x); }
+SATEEN_EXPORT float __sateen_fast_expf(float x) { return __sateen_exp2f(x * Coefficients<float>::kLog2E[0]); }
+SATEEN_EXPORT float __sateen_fast_exp2f(float x) { return __sateen_exp2f(x); }
+SATEEN_EXPORT float __sateen_fast_exp10f(float x) { return __sateen_exp2f(x * Coefficients<float>::kLog2Ten[0]); }
+SATEEN_EXPORT float __sateen_fast_logf(float x) { return __nvvm_lg2_approx_f(x) * Coefficients<float>::kLn2[0]; }
+SATEEN_EXPORT float __sateen_fast_log2f(float x) { return __nvvm_lg2_approx_f(x); }
+SATEEN_EXPORT float __sateen_fast_log10f(float x) { return __nvvm_lg2_approx_f(x) * 0.30103f; }
+SATEEN_EXPORT float __sateen_fast_powf(float x, float y) {
+  return y == 2 ? x * x : __sateen_exp2f(y * __nvvm_lg2_approx_f(x));
+}
+SATEEN_EXPORT float __sateen_fast_sqrtf(float x) { return __nvvm_sqrt_approx_f(x); }
+SATEEN_EXPORT float __sateen_fast_rcpf(float x) {
+  float result = 0;
+  asm("rcp.approx.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+SATEEN_EXPORT float __sateen_fast_dividef(float x, float y) { return __nvvm_div_approx_f(x, y); }
+
+#define SATEEN_ROUNDED_ARITHMETIC(mode, native, type, letter, T)                                                  \
+  SATEEN_EXPORT T __sateen_add_##mode##_##type(T x, T y) { return __nvvm_add_##native##_##letter(x, y); }         \
+  SATEEN_EXPORT T __sateen_mul_##mode##_##type(T x, T y) { return __nvvm_mul_##native##_##letter(x, y); }         \
+  SATEEN_EXPORT T __sateen_div_##mode##_##type(T x, T y) { return __nvvm_div_##native##_##letter(x, y); }         \
+  SATEEN_EXPORT T __sateen_sqrt_##mode##_##type(T x) { return __nvvm_sqrt_##native##_##letter(x); }               \
+  SATEEN_EXPORT T __sateen_fma_##mode##_##type(T x, T y, T z) { return __nvvm_fma_##native##_##letter(x, y, z); } \
+  SATEEN_EXPORT T __sateen_cvt_##mode##_##type##_s64(long long x) { return __nvvm_ll2##letter##_##native(x); }    \
+  SATEEN_EXPORT T __sateen_cvt_##mode##_##type##_u64(unsigned long long x) { return __nvvm_ull2##letter##_##native(x); }
+#define SATEEN_ROUNDED(mode, native)                                                             \
+  SATEEN_ROUNDED_ARITHMETIC(mode, native, f32, f, float)                                         \
+  SATEEN_ROUNDED_ARITHMETIC(mode, native, f64, d, double)                                        \
+  SATEEN_EXPORT float __sateen_cvt_##mode##_f32_f64(double x) { return __nvvm_d2f_##native(x); } \
+  SATEEN_EXPORT float __sateen_cvt_##mode##_f32_s32(int x) { return __nvvm_i2f_##native(x); }    \
+  SATEEN_EXPORT float __sateen_cvt_##mode##_f32_u32(unsigned x) { return __nvvm_ui2f_##native(x); }
+SATEEN_ROUNDED(rn, rn)
+SATEEN_ROUNDED(rz, rz)
+SATEEN_ROUNDED(ru, rp)
+SATEEN_ROUNDED(rd, rm)
+
+SATEEN_EXPORT unsigned __sateen_permute_bytes(unsigned low, unsigned high, unsigned selectors) {
+  return __nvvm_prmt(int(low), int(high), int(selectors));
+}
+SATEEN_EXPORT int __sateen_dot4_signed(unsigned a, unsigned b, int sum) {
+  asm("dp4a.s32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+}
+SATEEN_EXPORT unsigned __sateen_dot4_unsigned(unsigned a, unsigned b, unsigned sum) {
+  asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+}
+
+}  // namespace sateen::devicelib

@@ -1,0 +1,26 @@
+// What the shared algorithms need from a target. cpu.cpp and nvidia.cpp define it.
+#pragma once
+#include "numeric.h"
+#include "sateen/device/attributes.h"
+
+/// Defines an abstract function.
+#define SATEEN_EXPORT SATEEN_ABSTRACT __attribute__((always_inline))
+/// Defines one that is too long to be worth inlining everywhere.
+#define SATEEN_EXPORT_LONG SATEEN_ABSTRACT
+
+namespace sateen::devicelib {
+
+/// 1 / x to an ulp, where x and the result are normal.
+SATEEN_HELPER float reciprocal(float x);
+SATEEN_HELPER double reciprocal(double x);
+/// 2^x to three ulps, for x between -120 and 120. A NaN gives any result.
+SATEEN_HELPER float rough_exp2(float x);
+SATEEN_HELPER unsigned short nearest_bfloat16(float x);
+
+/// The target's library, for arguments of any size.
+SATEEN_HELPER float library_sin(float x);
+SATEEN_HELPER float library_cos(float x);
+SATEEN_HELPER double library_sin(double x);
+SATEEN_HELPER double library_cos(double x);
+
+}  // namespace sateen::devicelib
