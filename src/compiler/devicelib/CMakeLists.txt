@@ -8,15 +8,29 @@ set(flags --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx70 -nogpu
     -fno-vectorize -fno-slp-vectorize -fno-ident -fomit-frame-pointer -I${PROJECT_SOURCE_DIR}/include)
 set(nvidia_flags -Xclang -mlink-builtin-bitcode -Xclang ${SATEEN_LIBCLC})
 
+# The part for inline PTX leaves its tests of the architecture to the kernel that it lands in.
+set(ptx_flags -fconvergent-functions -mllvm -nvvm-reflect-enable=false -I${PROJECT_SOURCE_DIR}/src)
+set(nvidia_ptx_flags -DSATEEN_TARGET_NVIDIA)
+
+function(compile_bitcode name source)
+  add_custom_command(
+    OUTPUT ${name}.bc
+    COMMAND ${SATEEN_CLANG} ${flags} ${ARGN} -MD -MF ${name}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+            -o ${name}.bc
+    DEPENDS ${source}
+    DEPFILE ${name}.d
+    VERBATIM)
+endfunction()
+
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/sateen)
 foreach(target cpu nvidia)
+  compile_bitcode(${target} ${target}.cpp ${${target}_flags})
+  compile_bitcode(${target}_ptx ptx/library.cpp ${ptx_flags} ${${target}_ptx_flags})
   set(output ${PROJECT_BINARY_DIR}/lib/sateen/${target}.bc)
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${SATEEN_CLANG} ${flags} ${${target}_flags} -MD -MF ${target}.d -emit-llvm
-            -c ${CMAKE_CURRENT_SOURCE_DIR}/${target}.cpp -o ${output}
-    DEPENDS ${target}.cpp
-    DEPFILE ${target}.d
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${target}.bc ${target}_ptx.bc -o ${output}
+    DEPENDS ${target}.bc ${target}_ptx.bc
     VERBATIM)
   list(APPEND outputs ${output})
 endforeach()
