@@ -47,3 +47,9 @@ install_python_packages() {
 
 install_system_packages
 for name in "${requirements[@]}"; do install_python_packages "$name"; done
+
+# sateen-cc looks for Thrust, CUB and libcu++ in build/cccl.
+if ((${#requirements[@]})); then
+  packages_folder=$(build/venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+  ln --symbolic --relative --force --no-dereference "$packages_folder/nvidia/cu13/include/cccl" build/cccl
+fi
