@@ -2,10 +2,12 @@
 #pragma once
 #include "../../vector_types.h"
 #include "attributes.h"
+#include "scope.h"
 
 #define SATEEN_ATOMIC(name, builtin, scope, T)                   \
   SATEEN_REPLACEABLE SATEEN_DEVICE T name(T* address, T value) { \
-    return builtin(address, value, __ATOMIC_RELAXED, scope);     \
+    __sateen_scope_##scope();                                    \
+    return builtin(address, value, __ATOMIC_RELAXED);            \
   }
 #define SATEEN_ATOMIC_32(name, builtin, scope) \
   SATEEN_ATOMIC(name, builtin, scope, int) SATEEN_ATOMIC(name, builtin, scope, unsigned)
@@ -13,25 +15,26 @@
   SATEEN_ATOMIC_32(name, builtin, scope) SATEEN_ATOMIC(name, builtin, scope, unsigned long long)
 #define SATEEN_ATOMIC_INTEGERS(name, builtin, scope) \
   SATEEN_ATOMIC_32_64(name, builtin, scope) SATEEN_ATOMIC(name, builtin, scope, long long)
-#define SATEEN_ATOMIC_CAS(name, scope, T)                                                                            \
-  SATEEN_REPLACEABLE SATEEN_DEVICE T name(T* address, T expected, T value) {                                         \
-    __scoped_atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope); \
-    return expected;                                                                                                 \
+#define SATEEN_ATOMIC_CAS(name, scope, T)                                                              \
+  SATEEN_REPLACEABLE SATEEN_DEVICE T name(T* address, T expected, T value) {                           \
+    __sateen_scope_##scope();                                                                          \
+    __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
+    return expected;                                                                                   \
   }
 
 #define SATEEN_ATOMICS(suffix, scope)                                                                              \
-  SATEEN_ATOMIC_32_64(atomicAdd##suffix, __scoped_atomic_fetch_add, scope)                                         \
-  SATEEN_ATOMIC(atomicAdd##suffix, __scoped_atomic_fetch_add, scope, float)                                        \
-  SATEEN_ATOMIC(atomicAdd##suffix, __scoped_atomic_fetch_add, scope, double)                                       \
-  SATEEN_ATOMIC_32(atomicSub##suffix, __scoped_atomic_fetch_sub, scope)                                            \
-  SATEEN_ATOMIC_32_64(atomicExch##suffix, __scoped_atomic_exchange_n, scope)                                       \
-  SATEEN_ATOMIC_INTEGERS(atomicMin##suffix, __scoped_atomic_fetch_min, scope)                                      \
-  SATEEN_ATOMIC_INTEGERS(atomicMax##suffix, __scoped_atomic_fetch_max, scope)                                      \
-  SATEEN_ATOMIC_INTEGERS(atomicAnd##suffix, __scoped_atomic_fetch_and, scope)                                      \
-  SATEEN_ATOMIC_INTEGERS(atomicOr##suffix, __scoped_atomic_fetch_or, scope)                                        \
-  SATEEN_ATOMIC_INTEGERS(atomicXor##suffix, __scoped_atomic_fetch_xor, scope)                                      \
-  SATEEN_ATOMIC(atomicInc##suffix, __scoped_atomic_fetch_uinc, scope, unsigned)                                    \
-  SATEEN_ATOMIC(atomicDec##suffix, __scoped_atomic_fetch_udec, scope, unsigned)                                    \
+  SATEEN_ATOMIC_32_64(atomicAdd##suffix, __atomic_fetch_add, scope)                                                \
+  SATEEN_ATOMIC(atomicAdd##suffix, __atomic_fetch_add, scope, float)                                               \
+  SATEEN_ATOMIC(atomicAdd##suffix, __atomic_fetch_add, scope, double)                                              \
+  SATEEN_ATOMIC_32(atomicSub##suffix, __atomic_fetch_sub, scope)                                                   \
+  SATEEN_ATOMIC_32_64(atomicExch##suffix, __atomic_exchange_n, scope)                                              \
+  SATEEN_ATOMIC_INTEGERS(atomicMin##suffix, __atomic_fetch_min, scope)                                             \
+  SATEEN_ATOMIC_INTEGERS(atomicMax##suffix, __atomic_fetch_max, scope)                                             \
+  SATEEN_ATOMIC_INTEGERS(atomicAnd##suffix, __atomic_fetch_and, scope)                                             \
+  SATEEN_ATOMIC_INTEGERS(atomicOr##suffix, __atomic_fetch_or, scope)                                               \
+  SATEEN_ATOMIC_INTEGERS(atomicXor##suffix, __atomic_fetch_xor, scope)                                             \
+  SATEEN_ATOMIC(atomicInc##suffix, __atomic_fetch_uinc, scope, unsigned)                                           \
+  SATEEN_ATOMIC(atomicDec##suffix, __atomic_fetch_udec, scope, unsigned)                                           \
   SATEEN_ATOMIC_CAS(atomicCAS##suffix, scope, unsigned short)                                                      \
   SATEEN_ATOMIC_CAS(atomicCAS##suffix, scope, int)                                                                 \
   SATEEN_ATOMIC_CAS(atomicCAS##suffix, scope, unsigned)                                                            \
@@ -47,9 +50,9 @@
             atomicAdd##suffix(&address->z, value.z), atomicAdd##suffix(&address->w, value.w)};                     \
   }
 
-SATEEN_ATOMICS(, __MEMORY_SCOPE_DEVICE)
-SATEEN_ATOMICS(_block, __MEMORY_SCOPE_WRKGRP)
-SATEEN_ATOMICS(_system, __MEMORY_SCOPE_SYSTEM)
+SATEEN_ATOMICS(, device)
+SATEEN_ATOMICS(_block, block)
+SATEEN_ATOMICS(_system, system)
 
 #undef SATEEN_ATOMICS
 #undef SATEEN_ATOMIC_CAS

@@ -8,6 +8,7 @@
 #define SATEEN_FAST_BINARY(name) SATEEN_PURE_ABSTRACT float __sateen_fast_##name##f(float, float);
 SATEEN_FAST_UNARY_MATH(SATEEN_FAST_UNARY)
 SATEEN_FAST_BINARY_MATH(SATEEN_FAST_BINARY)
+SATEEN_ABSTRACT void __sateen_fast_sincosf(float, float*, float*);
 #undef SATEEN_FAST_BINARY
 #undef SATEEN_FAST_UNARY
 
@@ -21,7 +22,7 @@ static SATEEN_DEVICE float __logf(float x) { return __sateen_fast_logf(x); }
 static SATEEN_DEVICE float __log2f(float x) { return __sateen_fast_log2f(x); }
 static SATEEN_DEVICE float __log10f(float x) { return __sateen_fast_log10f(x); }
 static SATEEN_DEVICE float __powf(float x, float y) { return __sateen_fast_powf(x, y); }
-static SATEEN_DEVICE void __sincosf(float x, float* s, float* c) { *s = __sinf(x), *c = __cosf(x); }
+static SATEEN_DEVICE void __sincosf(float x, float* s, float* c) { __sateen_fast_sincosf(x, s, c); }
 SATEEN_DEVICE float __fdividef(float x, float y) { return __sateen_fast_dividef(x, y); }
 SATEEN_DEVICE float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 

@@ -2,6 +2,7 @@
 #pragma once
 #include "attributes.h"
 #include "builtins.h"
+#include "scope.h"
 
 // Clang knows __syncthreads as a built-in of the NVPTX target, which portable IR may not use.
 #define __syncthreads __sateen_syncthreads
@@ -14,9 +15,9 @@ SATEEN_DEVICE void __barrier_sync(unsigned id) {
   __sateen_named_barrier(id, (__sateen_block_dim(0) * __sateen_block_dim(1) * __sateen_block_dim(2) + 31) & ~31u);
 }
 
-SATEEN_DEVICE void __threadfence_block() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_WRKGRP); }
-SATEEN_DEVICE void __threadfence() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_DEVICE); }
-SATEEN_DEVICE void __threadfence_system() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_SYSTEM); }
+SATEEN_DEVICE void __threadfence_block() { __sateen_scope_block(), __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+SATEEN_DEVICE void __threadfence() { __sateen_scope_device(), __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+SATEEN_DEVICE void __threadfence_system() { __sateen_scope_system(), __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 SATEEN_DEVICE long long clock64() { return __sateen_clock(); }
 SATEEN_DEVICE void __nanosleep(unsigned nanoseconds) { __sateen_sleep(nanoseconds); }

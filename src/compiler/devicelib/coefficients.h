@@ -125,18 +125,19 @@ struct Coefficients<double> {
       0x1.65c67c6c197bcp-62,  0x1.f5ced7f444c15p-63};
   /// erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 17/32)), for w from 5 to 40
   static constexpr double kErfinvTail[] = {
-      -0x1.7b9ec0b3c21b9p-5,  -0x1.a083cf3aad61fp-3, -0x1.7b3c32ac3b231p-5, 0x1.9ee99cb627418p-1,
-      0x1.4a1eb1674b585p-1,   -0x1.0bf365a3dbd8ep+1, -0x1.3257faadedcefp+3, -0x1.0a57835ada8f9p+5,
-      0x1.36d112dbf5831p+5,   0x1.14a7e2a19c18cp+10, 0x1.294e6f39738bep+11, -0x1.8d3b33544c2d3p+14,
-      -0x1.8d7c4f485ebd1p+16, 0x1.20c7ae449600ep+19, 0x1.5a18ab4bdb277p+21, -0x1.cc0e0625a98b1p+23,
-      -0x1.dec09c45b8f1dp+25, 0x1.6b398cc3f190fp+28, 0x1.007620524c14bp+30, -0x1.da71ec02a41a6p+32,
-      -0x1.77928fa733981p+33, 0x1.a329fb25512f3p+36, 0x1.147eed254954p+36,  -0x1.67511663f3a0bp+39};
+      -0x1.7b9ec0b3c21b2p-5,  -0x1.a083cf3aad061p-3, -0x1.7b3c32ac57d3cp-5, 0x1.9ee99cb42f21ep-1,
+      0x1.4a1eb17a43243p-1,   -0x1.0bf3626fd5eb1p+1, -0x1.3257ffaed22a3p+3, -0x1.0a581e2a9fd0bp+5,
+      0x1.36d3dff55ba0ap+5,   0x1.14b013704c841p+10, 0x1.293f290882f2bp+11, -0x1.8dc47979eafc9p+14,
+      -0x1.8d0ef4f33cdcap+16, 0x1.23b7cd865b04fp+19, 0x1.5800e1c72408cp+21, -0x1.e1b5e2e335ad8p+23,
+      -0x1.d072ee28e88b4p+25, 0x1.a1520376efe46p+28, 0x1.bcbc8cd2347d9p+29, -0x1.4792082f7a02ep+33,
+      -0x1.328b9c8e8be05p+32, 0x1.92d1630945ef5p+37, -0x1.4e00b8758e86p+37, -0x1.491c35fa52a54p+41,
+      0x1.26515fc5cee6ep+42,  0x1.04f171d2a7d3ep+44, -0x1.464e3f58d7b1p+45};
   /// erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 5/16)), for w from 40
   static constexpr double kErfinvFarTail[] = {
-      -0x1.59879f2084bf3p-7, -0x1.ac986d0ff5f1dp-4, -0x1.3c065692c571fp-2, -0x1.58bd137531168p-5, 0x1.de1411c587253p-1,
-      0x1.0a18dd271c16fp-1,  -0x1.72b113a411a42p-1, -0x1.1a16bc653455ep-1, -0x1.1450f687faf2dp+0, 0x1.75d408465188p+0,
-      0x1.48afa5badfd8ap+0,  0x1.f139f197c68bep+0,  -0x1.6dabe1524f11fp+2, 0x1.9e24b03e5a299p+0,  -0x1.3a15440857612p+3,
-      0x1.5c2368cba5e2p+4,   -0x1.5d66370a4e19fp+5, 0x1.734c0113a339p+8};
+      -0x1.59879f2084bf3p-7, -0x1.ac986d0ff5f1cp-4, -0x1.3c065692c571dp-2, -0x1.58bd137533884p-5, 0x1.de1411c58611ep-1,
+      0x1.0a18dd27eed3ap-1,  -0x1.72b1139dd6fadp-1, -0x1.1a16be507e2b6p-1, -0x1.1450fecef890dp+0, 0x1.75d5282c83058p+0,
+      0x1.48bafd9c7f557p+0,  0x1.f08daf001978cp+0,  -0x1.6fbdc82d4e107p+2, 0x1.ca9dbbecf4391p+0,  -0x1.b09c39b233f56p+2,
+      0x1.5d8cf9c63e22ep+4,  -0x1.3cc752f2aec4ap+7};
 };
 
 }  // namespace sateen::devicelib

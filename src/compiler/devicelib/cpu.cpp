@@ -92,6 +92,7 @@ SATEEN_EXPORT float __sateen_rsqrtf(float x) {
 // With no hardware for the approximations, the accurate functions are about as fast.
 SATEEN_EXPORT float __sateen_fast_cosf(float x) { return cos(x); }
 SATEEN_EXPORT float __sateen_fast_sinf(float x) { return sin(x); }
+SATEEN_EXPORT void __sateen_fast_sincosf(float x, float* sine, float* cosine) { __sateen_sincosf(x, sine, cosine); }
 SATEEN_EXPORT float __sateen_fast_tanf(float x) { return __sateen_tanf(x); }
 SATEEN_EXPORT float __sateen_fast_tanhf(float x) { return tanh(x); }
 SATEEN_EXPORT float __sateen_fast_expf(float x) { return exp(x); }

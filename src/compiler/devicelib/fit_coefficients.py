@@ -108,9 +108,9 @@ def fits() -> list[Fit]:
             lambda w: inverse_erf_of_w(w) / mp.sqrt(-mp.expm1(-w)), lambda _: 1),
         Fit("kErfinvCentred", "erfinv(x) = x + x P(w - 2)", {"double": 22}, 0, 5,
             lambda w: inverse_erf_of_w(w) / mp.sqrt(-mp.expm1(-w)), lambda _: 1, argument=lambda w: w - 2),
-        Fit("kErfinvTail", "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 17/32)), for w from 5 to 40", {"double": 24},
+        Fit("kErfinvTail", "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 17/32)), for w from 5 to 40", {"double": 27},
             mp.mpf(40) ** -0.25, mp.mpf(5) ** -0.25, erfinv_tail, lambda _: 1, argument=lambda t: t - 0.53125),
-        Fit("kErfinvFarTail", "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 5/16)), for w from 40", {"double": 18},
+        Fit("kErfinvFarTail", "erfinv(x) = sqrt(w) (1 + P(w^(-1/4) - 5/16)), for w from 40", {"double": 17},
             mp.mpf(750) ** -0.25, mp.mpf(40) ** -0.25, erfinv_tail, lambda _: 1, argument=lambda t: t - 0.3125),
     ]
     # fmt: on

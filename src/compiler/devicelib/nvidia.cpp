@@ -87,6 +87,10 @@ SATEEN_EXPORT double __sateen_rsqrt(double x) { return __nvvm_rsqrt_approx_d(x);
 
 SATEEN_EXPORT float __sateen_fast_cosf(float x) { return __nvvm_cos_approx_f(x); }
 SATEEN_EXPORT float __sateen_fast_sinf(float x) { return __nvvm_sin_approx_f(x); }
+SATEEN_EXPORT void __sateen_fast_sincosf(float x, float* sine, float* cosine) {
+  *sine = __nvvm_sin_approx_f(x);
+  *cosine = __nvvm_cos_approx_f(x);
+}
 SATEEN_EXPORT float __sateen_fast_tanf(float x) {
   return __nvvm_div_approx_f(__nvvm_sin_approx_f(x), __nvvm_cos_approx_f(x));
 }
