@@ -180,8 +180,8 @@ bool Image::has(CodeKind kind) const {
 }
 
 Code Image::code(CodeKind kind) const {
-  for (const StoredCode& stored : code_)
-    if (stored.description.kind == kind) return unpack(stored);
+  for (auto stored = code_.rbegin(); stored != code_.rend(); ++stored)
+    if (stored->description.kind == kind) return unpack(*stored);
   throw UserError("the kernel image holds no {}",
                   kind == CodeKind::kPortableIr ? "portable code: it runs on NVIDIA GPUs alone" : "NVIDIA code");
 }

@@ -63,7 +63,7 @@ class Image {
   std::span<const Kernel> kernels() const { return kernels_; }
   std::span<const Variable> variables() const { return variables_; }
   bool has(CodeKind kind) const;
-  /// The first code of a kind. Throws UserError if there is none, or if it is damaged.
+  /// The last code of a kind. Throws UserError if there is none, or if it is damaged.
   Code code(CodeKind kind) const;
   /// The portable IR, as LLVM bitcode.
   Code portable_ir() const;

@@ -1,0 +1,96 @@
+#include "compiler/frontend/clang_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/installation.h"
+
+namespace sateen::frontend {
+namespace {
+
+using Flags = std::vector<std::string>;
+
+void add(Flags& flags, const Flags& more) { flags.insert(flags.end(), more.begin(), more.end()); }
+
+/// What nvcc accepts without a word, and Clang refuses or warns of.
+Flags dialect_flags() {
+  return {"-Wno-register",
+          "-Wno-c++11-narrowing",
+          "-Wno-reserved-user-defined-literal",
+          "-Wno-cuda-compat",
+          "-Wno-unknown-cuda-version",
+          "-Wno-unknown-warning-option",
+          "-Wno-unknown-pragmas",
+          "-Wno-ignored-optimization-argument",
+          "-Wno-unused-command-line-argument",
+          "-Wno-vla-cxx-extension",
+          "-Wno-pass-failed",
+          "-Wno-invalid-constexpr",
+          "-Wno-error=missing-template-arg-list-after-template-kw",
+          "-Wno-error=non-pod-varargs",
+          "-Wno-error=address-of-temporary",
+          "-Wno-error=return-mismatch",
+          "-Wno-error=dynamic-exception-spec"};
+}
+
+Flags device_flags(const Options& options, nvidia::Architecture architecture) {
+  Flags flags = {"--cuda-device-only", "--offload-arch=" + architecture.name(),
+                 "--cuda-feature=" + architecture.ptx_feature(),
+                 // -O3 leaves out optnone and writes lifetime markers. No optimiser runs here.
+                 "-O3", "-g0", "-fno-strict-float-cast-overflow", "-U_FORTIFY_SOURCE",
+                 // Lanes often shuffle a variable that only one of them has set.
+                 "-Xclang", "-no-enable-noundef-analysis",
+                 options.fuse_multiply_add ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
+  // The host compiler's options do not reach device code.
+  flags.insert(flags.begin(), {"-fno-fast-math", "-fno-math-errno", "-fno-sanitize=all", "-fno-stack-protector",
+                               "-fno-rounding-math", "-fno-lto"});
+  if (options.flush_denormals) flags.emplace_back("-fgpu-flush-denormals-to-zero");
+  if (std::ranges::any_of(options.flags, [](const std::string& flag) { return flag == "-fopenmp"; }))
+    flags.emplace_back("-D_OPENMP=202011");
+  return flags;
+}
+
+}  // namespace
+
+std::filesystem::path llvm_root() { return SATEEN_LLVM_ROOT; }
+
+Flags toolkit_flags() {
+  return {"-isystem",
+          installation_root() / "include",
+          "-isystem",
+          installation_root() / "cccl",
+          "-D__SATEEN__",
+          "-D__NVCC__",
+          "-D__CUDACC_VER_MAJOR__=13",
+          "-D__CUDACC_VER_MINOR__=0",
+          "-D__CUDACC_VER_BUILD__=88"};
+}
+
+Flags clang_command(const std::string& source, const Options& options, Side side) {
+  Flags flags = {llvm_root() / "bin/clang++", "-nocudainc", "-nocudalib",
+                 // A folder that is no toolkit stops Clang's search for one.
+                 "--cuda-path=" + (installation_root() / "libexec").string(),
+                 // This selects the calls that a launch makes.
+                 "-Xclang", "-target-sdk-version=12.0",
+                 // Names and layouts that agree with g++'s.
+                 "-fclang-abi-compat=17", "-std=gnu++17", "-fno-strict-aliasing", "-fno-strict-return", "-fPIC",
+                 "-D__CUDACC__", R"(-D__managed__=__attribute__((device, annotate("sateen.managed"))))", "-include",
+                 installation_root() / "include/cuda_runtime.h"};
+  add(flags, toolkit_flags());
+  add(flags, dialect_flags());
+  add(flags, options.flags);
+  if (options.relocatable) flags.emplace_back("-D__CUDACC_RDC__");
+  if (side == Side::kHost)
+    add(flags, {"--cuda-host-only", "--offload-arch=" + options.portable.name()});
+  else
+    add(flags, device_flags(options, options.architecture(side)));
+  // Libraries put the list into their symbols' names, so it is the same in every pass.
+  std::string architectures = std::to_string(options.portable.number);
+  if (options.native) architectures += fmt::format(",{}", options.native->number);
+  add(flags, {"-Xclang", "-U__CUDA_ARCH_LIST__", "-Xclang", "-D__CUDA_ARCH_LIST__=" + architectures});
+  add(flags, {"-x", "cuda", source});
+  return flags;
+}
+
+}  // namespace sateen::frontend

@@ -1,0 +1,18 @@
+// The command line of each of Clang's passes over a CUDA source.
+#pragma once
+#include <filesystem>
+
+#include "compiler/frontend/options.h"
+
+namespace sateen::frontend {
+
+/// The installation of the Clang and LLVM that Sateen was built with.
+std::filesystem::path llvm_root();
+
+/// Sateen's include folders and the macros that tell nvcc's presence, which host-only sources get too.
+std::vector<std::string> toolkit_flags();
+
+/// A command for Clang's driver that lacks only an action, such as -E.
+std::vector<std::string> clang_command(const std::string& source, const Options& options, Side side);
+
+}  // namespace sateen::frontend

@@ -1,0 +1,125 @@
+#include "compiler/frontend/clang_pass.h"
+
+#include <clang/Basic/DiagnosticDriver.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/CodeGen/BackendUtil.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/frontend/code_action.h"
+#include "support/error.h"
+#include "support/hash.h"
+
+using namespace clang;
+
+namespace sateen::frontend {
+namespace {
+
+/// Keeps diagnostics as text, so that those which several passes report can be shown once.
+class Recorder : public DiagnosticConsumer {
+ public:
+  Recorder(const DiagnosticOptions& options, std::vector<Diagnostic>& recorded)
+      : options_(options), recorded_(recorded) {
+    stream_.enable_colors(options_.ShowColors);
+  }
+
+  void BeginSourceFile(const LangOptions& language, const Preprocessor* preprocessor) override {
+    printer_.BeginSourceFile(language, preprocessor);
+  }
+  void EndSourceFile() override { printer_.EndSourceFile(); }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
+    DiagnosticConsumer::HandleDiagnostic(level, info);
+    if (level != DiagnosticsEngine::Note || recorded_.empty()) {
+      SmallString<128> key;
+      info.FormatDiagnostic(key);
+      if (info.hasSourceManager()) key += info.getLocation().printToString(info.getSourceManager());
+      recorded_.push_back({.key = std::string(key)});
+    }
+    printer_.HandleDiagnostic(level, info);
+    recorded_.back().text += std::exchange(text_, {});
+  }
+
+ private:
+  DiagnosticOptions options_;
+  std::vector<Diagnostic>& recorded_;
+  std::string text_;
+  llvm::raw_string_ostream stream_{text_};
+  TextDiagnosticPrinter printer_{stream_, options_};
+};
+
+class FileList : public DependencyCollector {
+ public:
+  explicit FileList(bool system) : system_(system) {}
+  bool needSystemDependencies() override { return system_; }
+
+ private:
+  bool system_;
+};
+
+std::shared_ptr<CompilerInvocation> make_invocation(const std::string& source, const Options& options, Side side,
+                                                    std::vector<Diagnostic>& diagnostics) {
+  const std::vector<std::string> command = clang_command(source, options, side);
+  std::vector<const char*> words;
+  for (const std::string& word : command) words.push_back(word.c_str());
+  DiagnosticOptions diagnostic_options;
+  Recorder recorder(diagnostic_options, diagnostics);
+  CreateInvocationOptions creation;
+  creation.Diags =
+      CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), diagnostic_options, &recorder, false);
+  creation.Diags->setSeverityForAll(diag::Flavor::WarningOrError, diag::Severity::Ignored);
+  // -Xcompiler carries flags that only GCC knows.
+  for (const auto id : {diag::err_drv_unknown_argument, diag::err_drv_unknown_argument_with_suggestion})
+    creation.Diags->setSeverity(id, diag::Severity::Ignored, {});
+  std::shared_ptr<CompilerInvocation> invocation = createInvocation(words, creation);
+  if (!invocation || creation.Diags->hasErrorOccurred()) return nullptr;
+
+  LangOptions& language = invocation->getLangOpts();
+  language.OffloadingNewDriver = false;
+  language.GPURelocatableDeviceCode = options.relocatable;
+  // A device link tells the static kernels and variables of its sources apart by this.
+  language.CUID = hash_hex(std::filesystem::absolute(source).string() + llvm::join(options.flags, "\n"));
+  CodeGenOptions& code = invocation->getCodeGenOpts();
+  code.ClearASTBeforeBackend = false;
+  if (side == Side::kHost) {
+    code.CudaGpuBinaryFileName = "/dev/null";  // Without one, Clang registers no kernels.
+  } else {
+    code.setDebugInfo(llvm::codegenoptions::DebugDirectivesOnly);
+    code.DebugColumnInfo = true;
+    code.InstrumentFunctionEntryBare = code.InstrumentForProfiling = code.InstrumentFunctions = false;
+  }
+  return invocation;
+}
+
+}  // namespace
+
+ClangPass::ClangPass(const std::string& source, const Options& options, Side side)
+    : context_(std::make_unique<llvm::LLVMContext>()) {
+  const std::shared_ptr<CompilerInvocation> invocation = make_invocation(source, options, side, diagnostics_);
+  if (!invocation) return;
+  compiler_ = std::make_unique<CompilerInstance>(invocation);
+  compiler_->createVirtualFileSystem();
+  compiler_->createDiagnostics(new Recorder(invocation->getDiagnosticOpts(), diagnostics_));
+  compiler_->setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+  const auto files = std::make_shared<FileList>(options.list_system_headers);
+  compiler_->addDependencyCollector(files);
+  module_ = generate_code(*compiler_, *context_);
+  files_read_ = files->getDependencies();
+}
+
+ClangPass::~ClangPass() = default;
+
+std::string ClangPass::emit_object() {
+  SmallString<0> object;
+  emitBackendOutput(*compiler_, compiler_->getCodeGenOpts(), module_->getDataLayoutStr(), module_.get(),
+                    Backend_EmitObj, compiler_->getVirtualFileSystemPtr(),
+                    std::make_unique<llvm::raw_svector_ostream>(object));
+  if (compiler_->getDiagnostics().hasErrorOccurred()) throw UserError("{}", diagnostics_.back().text);
+  if (context_->getDiagHandlerPtr()->HasErrors) throw UserError("the host code does not assemble");
+  return std::string(object);
+}
+
+}  // namespace sateen::frontend

@@ -1,0 +1,126 @@
+// The pipeline of one source. Its passes run side by side, and meet when the image goes into the host's module.
+#include "compiler/frontend/compile.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/TargetSelect.h>
+
+#include <future>
+#include <set>
+
+#include "compiler/frontend/clang_pass.h"
+#include "compiler/frontend/device_code.h"
+#include "compiler/frontend/device_module.h"
+#include "compiler/frontend/host_module.h"
+#include "support/error.h"
+
+namespace sateen::frontend {
+namespace {
+
+struct DevicePass {
+  std::unique_ptr<ClangPass> clang;
+  DeviceCode code;
+  std::string refusal;  ///< Why valid source gave no code.
+};
+
+DevicePass run_device_pass(const std::string& source, const Options& options, Side side) {
+  DevicePass pass{std::make_unique<ClangPass>(source, options, side)};
+  llvm::Module* module = pass.clang->module();
+  if (!module) return pass;
+  const nvidia::Architecture architecture = options.architecture(side);
+  try {
+    prepare_device_module(*module, options, side);
+    pass.code = options.relocatable ? relocatable_code(*module, architecture, side)
+                                    : finished_code(*module, architecture, side, options.line_info);
+  } catch (const UserError& error) {
+    pass.refusal = error.what();
+  }
+  return pass;
+}
+
+class Compilation {
+ public:
+  Compilation(const std::string& source, const Options& options) : source_(source), options_(options) {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
+    nvidia::initialize();
+    portable_ = std::async(std::launch::async, run_device_pass, source, options, Side::kPortable);
+    if (options.native) native_ = std::async(std::launch::async, run_device_pass, source, options, Side::kNative);
+  }
+
+  /// Shows what no earlier pass has said, and stops if this one failed.
+  void accept(const ClangPass& pass) {
+    for (const Diagnostic& diagnostic : pass.diagnostics())
+      if (shown_.insert(diagnostic.key).second) llvm::errs() << diagnostic.text;
+    if (!pass.module()) throw UserError("{} does not compile", source_);
+    for (const std::string& file : pass.files_read())
+      if (listed_.insert(file).second) files_read_.push_back(file);
+  }
+
+  std::string image() {
+    std::vector<DeviceCode> code;
+    DevicePass portable = portable_.get();
+    if (!options_.native) return make_image({{take(portable)}});
+    DevicePass native = native_.get();
+    const bool portable_failed = !portable.clang->module() || !portable.refusal.empty();
+    if (portable_failed && options_.native_suffices) {
+      code.push_back(take(native));
+      warn_of_native_only(portable);
+    } else {
+      code = {take(portable), take(native)};
+    }
+    return make_image(code);
+  }
+
+  Compiled result(std::string bytes) { return {std::move(bytes), std::move(files_read_)}; }
+
+ private:
+  DeviceCode take(DevicePass& pass) {
+    accept(*pass.clang);
+    if (!pass.refusal.empty()) throw UserError("{}", pass.refusal);
+    return std::move(pass.code);
+  }
+
+  void warn_of_native_only(const DevicePass& portable) const {
+    if (!options_.warnings) return;
+    llvm::errs() << "warning: the kernels of " << source_ << " will run on NVIDIA's "
+                 << options_.architecture(Side::kNative).name() << " alone. For other devices:\n";
+    for (const Diagnostic& diagnostic : portable.clang->diagnostics())
+      if (!shown_.contains(diagnostic.key)) llvm::errs() << diagnostic.text;
+    if (!portable.refusal.empty()) llvm::errs() << portable.refusal << '\n';
+  }
+
+  const std::string& source_;
+  const Options& options_;
+  std::future<DevicePass> portable_, native_;
+  std::set<std::string> shown_, listed_;
+  std::vector<std::string> files_read_;
+};
+
+}  // namespace
+
+Compiled compile_object(const std::string& source, const Options& options) {
+  Compilation compilation(source, options);
+  ClangPass host(source, options, Side::kHost);
+  compilation.accept(host);
+  finish_host_module(*host.module(), compilation.image(), options);
+  return compilation.result(host.emit_object());
+}
+
+Compiled compile_image(const std::string& source, const Options& options) {
+  Compilation compilation(source, options);
+  return compilation.result(compilation.image());
+}
+
+Compiled compile_portable_text(const std::string& source, const Options& options) {
+  nvidia::initialize();
+  const DevicePass pass = run_device_pass(source, options, Side::kPortable);
+  for (const Diagnostic& diagnostic : pass.clang->diagnostics()) llvm::errs() << diagnostic.text;
+  if (!pass.clang->module()) throw UserError("{} does not compile", source);
+  if (!pass.refusal.empty()) throw UserError("{}", pass.refusal);
+  Compiled compiled{.files_read = pass.clang->files_read()};
+  llvm::raw_string_ostream(compiled.bytes) << *pass.clang->module();
+  return compiled;
+}
+
+}  // namespace sateen::frontend

@@ -1,0 +1,159 @@
+// The device link: joins the IR of relocatable objects, and only then writes PTX.
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Object/Archive.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/TargetParser/Host.h>
+
+#include <set>
+
+#include "compiler/frontend/compile.h"
+#include "compiler/frontend/device_code.h"
+#include "compiler/frontend/host_module.h"
+#include "support/error.h"
+
+using namespace llvm;
+
+namespace sateen::frontend {
+namespace {
+
+using image::CodeKind;
+
+struct Unit {
+  std::string file;
+  std::string identity;
+  std::vector<image::Code> code;  ///< The portable IR first, the native IR last; one of them may be missing.
+  bool from_archive = false;
+};
+
+class Inputs {
+ public:
+  /// What is no object and no archive is left for the host's linker to judge.
+  void read(const std::string& path) {
+    if (const auto file = expectedToOptional(object::createBinary(path))) scan(*file->getBinary(), path, false);
+  }
+
+  /// Objects come before the members of archives, so that their definitions win.
+  std::vector<Unit> unlinked() {
+    std::vector<Unit> found;
+    for (const bool from_archive : {false, true})
+      for (Unit& unit : units_)
+        if (unit.from_archive == from_archive && linked_.insert(unit.identity).second) found.push_back(std::move(unit));
+    return found;
+  }
+
+ private:
+  void scan(const object::Binary& binary, const std::string& name, bool from_archive) {
+    if (const auto* file = dyn_cast<object::ObjectFile>(&binary); file && file->isRelocatableObject())
+      scan_object(*file, name, from_archive);
+    const auto* archive = dyn_cast<object::Archive>(&binary);
+    if (!archive) return;
+    Error error = Error::success();
+    for (const object::Archive::Child& child : archive->children(error))
+      if (const auto member = expectedToOptional(child.getAsBinary()))
+        scan(**member, fmt::format("{}({})", name, (*member)->getFileName().str()), true);
+    if (error) throw UserError("{} is damaged: {}", name, toString(std::move(error)));
+  }
+
+  void scan_object(const object::ObjectFile& file, const std::string& name, bool from_archive) {
+    for (const object::SymbolRef& symbol : file.symbols()) {
+      StringRef symbol_name = expectedToOptional(symbol.getName()).value_or("");
+      if (symbol_name.consume_front(kLinkPrefix) &&
+          !(expectedToOptional(symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined))
+        linked_.insert(symbol_name.str());
+    }
+    for (const object::SectionRef& section : file.sections()) {
+      if (expectedToOptional(section.getName()) != StringRef(kRelocatableSection)) continue;
+      for (StringRef rest = expectedToOptional(section.getContents()).value_or(""); !rest.empty();) {
+        const image::Image image(rest);
+        Unit& unit = units_.emplace_back(Unit{name, image.identity(), {}, from_archive});
+        for (const CodeKind kind : {CodeKind::kPortableIr, CodeKind::kNativeIr})
+          if (image.has(kind)) unit.code.push_back(image.code(kind));
+        rest = rest.drop_front(image.bytes().size());
+      }
+    }
+  }
+
+  std::vector<Unit> units_;
+  std::set<std::string> linked_;
+};
+
+void settle_duplicates(Module& next, const Module& joined, const Unit& unit) {
+  for (GlobalValue& value : next.global_values()) {
+    const GlobalValue* earlier = joined.getNamedValue(value.getName());
+    const auto is_strong = [](const GlobalValue& each) { return each.hasExternalLinkage() && !each.isDeclaration(); };
+    if (!earlier || !is_strong(*earlier) || !is_strong(value)) continue;
+    // The host's linker would not take such a member at all.
+    if (!unit.from_archive)
+      throw UserError("{} defines the device symbol '{}' a second time", unit.file, demangle(value.getName()));
+    value.setLinkage(GlobalValue::WeakAnyLinkage);
+  }
+}
+
+DeviceCode link(std::span<const Unit> units, Side side, bool line_info) {
+  LLVMContext context;
+  std::unique_ptr<Module> joined;
+  nvidia::Architecture architecture{.number = 0};
+  for (const Unit& unit : units) {
+    const image::Code& code = side == Side::kPortable ? unit.code.front() : unit.code.back();
+    if (code.architecture >= architecture.number) architecture = {code.architecture, code.exact};
+    auto next = parseBitcodeFile(MemoryBufferRef(code.bytes, unit.file), context);
+    if (!next) throw UserError("the device code of {} is damaged: {}", unit.file, toString(next.takeError()));
+    if (!joined) {
+      joined = std::move(*next);
+      continue;
+    }
+    settle_duplicates(**next, *joined, unit);
+    if (Linker::linkModules(*joined, std::move(*next)))
+      throw UserError("the device code of {} does not link", unit.file);
+  }
+  return finished_code(*joined, architecture, side, line_info);
+}
+
+std::string emit_host_object(const std::string& image, std::span<const std::string> identities) {
+  LLVMInitializeNativeTarget();
+  LLVMInitializeNativeAsmPrinter();
+  const std::string triple = sys::getDefaultTargetTriple();
+  LLVMTargetRef target = nullptr;
+  char* message = nullptr;
+  if (LLVMGetTargetFromTriple(triple.c_str(), &target, &message)) throw InternalError("{}", message);
+  const std::unique_ptr<LLVMOpaqueTargetMachine, decltype(&LLVMDisposeTargetMachine)> machine(
+      LLVMCreateTargetMachine(target, triple.c_str(), "", "", LLVMCodeGenLevelNone, LLVMRelocPIC, LLVMCodeModelDefault),
+      LLVMDisposeTargetMachine);
+  LLVMContext context;
+  Module module("device link", context);
+  module.setTargetTriple(Triple(triple));
+  define_device_link(module, image, identities);
+  LLVMMemoryBufferRef buffer = nullptr;
+  if (LLVMTargetMachineEmitToMemoryBuffer(machine.get(), wrap(&module), LLVMObjectFile, &message, &buffer))
+    throw InternalError("{}", message);
+  return std::unique_ptr<MemoryBuffer>(unwrap(buffer))->getBuffer().str();
+}
+
+}  // namespace
+
+DeviceLink link_device_code(std::span<const std::string> inputs, const Options& options) {
+  Inputs found;
+  for (const std::string& path : inputs) found.read(path);
+  const std::vector<Unit> units = found.unlinked();
+  DeviceLink result;
+  std::vector<std::string> identities;
+  if (!units.empty()) {
+    nvidia::initialize();
+    std::vector<DeviceCode> passes;
+    if (all_of(units, [](const Unit& unit) { return unit.code.front().kind == CodeKind::kPortableIr; }))
+      passes.push_back(link(units, Side::kPortable, options.line_info));
+    if (any_of(units, [](const Unit& unit) { return unit.code.back().kind == CodeKind::kNativeIr; }))
+      passes.push_back(link(units, Side::kNative, options.line_info));
+    result.image = make_image(passes);
+    for (const Unit& unit : units) identities.push_back(unit.identity);
+  }
+  result.object = emit_host_object(result.image, identities);
+  return result;
+}
+
+}  // namespace sateen::frontend

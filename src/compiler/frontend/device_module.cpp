@@ -1,0 +1,101 @@
+#include "compiler/frontend/device_module.h"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/frontend/image_tables.h"
+#include "compiler/frontend/managed.h"
+#include "compiler/frontend/marks.h"
+#include "compiler/passes/cuda_arithmetic.h"
+#include "compiler/passes/reachability.h"
+#include "compiler/passes/source_location.h"
+#include "compiler/ptx/lower_inline_ptx.h"
+#include "support/error.h"
+
+using namespace llvm;
+
+namespace sateen::frontend {
+namespace {
+
+/// The lists would keep everything alive. What the host names is kept by its linkage.
+void drop_lists(Module& module) {
+  for (const char* name : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations", "__clang_gpu_used_external"})
+    if (GlobalVariable* list = module.getNamedGlobal(name)) {
+      list->removeDeadConstantUsers();
+      list->eraseFromParent();
+    }
+  for (const GlobalValue& value : module.global_values()) value.removeDeadConstantUsers();
+}
+
+void redirect_managed_variables(Module& module) {
+  for (GlobalVariable* variable : to_vector(make_pointer_range(module.globals()))) {
+    if (!variable->hasAttribute(kManagedMark)) continue;
+    redirect_managed(*variable);
+    if (variable->isDeclaration() || variable->getInitializer()->isNullValue()) variable->eraseFromParent();
+  }
+}
+
+void approximate_divisions(Function& function) {
+  for (Instruction& instruction : instructions(function))
+    if (instruction.getOpcode() == Instruction::FDiv && instruction.getType()->isFloatTy())
+      instruction.setHasApproxFunc(true);
+}
+
+void keep_only(Module& module, ArrayRef<GlobalValue*> roots) {
+  const SetVector<GlobalValue*> live = reachable_from(roots);
+  SmallVector<GlobalValue*> dead;
+  for (GlobalValue& value : module.global_values())
+    if (!live.contains(&value)) dead.push_back(&value);
+  for (GlobalValue* value : dead) value->replaceAllUsesWith(PoisonValue::get(value->getType()));
+  for (GlobalValue* value : dead) value->eraseFromParent();
+}
+
+void refuse_vendor_intrinsics(const Module& module) {
+  for (const Function& function : module) {
+    if (!function.getName().starts_with("llvm.nvvm.") || function.use_empty()) continue;
+    throw UserError("{}: error: {} is a built-in for NVIDIA's GPUs alone; use CUDA's function or inline PTX",
+                    source_location(*cast<Instruction>(*function.user_begin())), function.getName().str());
+  }
+}
+
+}  // namespace
+
+void prepare_device_module(Module& module, const Options& options, Side side) {
+  drop_lists(module);
+  redirect_managed_variables(module);
+  if (!options.relocatable) close_device_module(module, Side::kNative);
+  for (Function& function : module) {
+    clamp_shifts(function);
+    settle_contraction(function);
+    if (options.approximate_division) approximate_divisions(function);
+  }
+  if (side == Side::kPortable) lower_inline_ptx(module);
+}
+
+void close_device_module(Module& module, Side side) {
+  SmallVector<GlobalValue*> roots;
+  for (GlobalValue& value : module.global_values()) {
+    if (value.isDeclaration()) continue;
+    if (auto* object = dyn_cast<GlobalObject>(&value)) object->setComdat(nullptr);
+    const bool named = is_kernel(value) || is_host_visible(value);
+    value.setLinkage(named ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
+    value.setVisibility(GlobalValue::DefaultVisibility);
+    if (named) roots.push_back(&value);
+  }
+  keep_only(module, roots);
+  if (side != Side::kPortable) return;
+  lower_inline_ptx(module);
+  refuse_vendor_intrinsics(module);
+}
+
+std::string to_bitcode(const Module& module) {
+  std::string bytes;
+  raw_string_ostream stream(bytes);
+  WriteBitcodeToFile(module, stream);
+  return bytes;
+}
+
+}  // namespace sateen::frontend

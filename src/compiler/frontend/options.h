@@ -1,0 +1,32 @@
+// What decides how a CUDA source is compiled.
+#pragma once
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/nvidia/backend.h"
+
+namespace sateen::frontend {
+
+/// The passes over a source.
+enum class Side : uint8_t { kHost, kPortable, kNative };
+
+struct Options {
+  /// In the spelling of Clang's driver. Every pass gets them, as nvcc's passes all get the host compiler's.
+  std::vector<std::string> flags;
+  nvidia::Architecture portable;
+  std::optional<nvidia::Architecture> native;  ///< For a build that asks for sm_90 or later.
+  bool native_suffices = false;                ///< The build asks for nothing earlier than `native`.
+  bool relocatable = false;
+  bool line_info = false;  ///< In the PTX. Portable IR always has it.
+  bool fuse_multiply_add = true;
+  bool flush_denormals = false;
+  bool approximate_division = false;
+  bool per_thread_stream = false;
+  bool list_system_headers = true;
+  bool warnings = true;
+
+  nvidia::Architecture architecture(Side side) const { return side == Side::kNative && native ? *native : portable; }
+};
+
+}  // namespace sateen::frontend

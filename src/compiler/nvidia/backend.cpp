@@ -1,0 +1,113 @@
+#include "compiler/nvidia/backend.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "compiler/nvidia/lower_atomics.h"
+#include "compiler/nvidia/lower_builtins.h"
+#include "compiler/passes/cuda_arithmetic.h"
+#include "support/error.h"
+#include "support/installation.h"
+
+using namespace llvm;
+
+namespace sateen::nvidia {
+namespace {
+
+using Machine = std::unique_ptr<LLVMOpaqueTargetMachine, decltype(&LLVMDisposeTargetMachine)>;
+
+Machine make_machine(Architecture architecture) {
+  return {LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), "nvptx64-nvidia-cuda", architecture.name().c_str(),
+                                  architecture.ptx_feature().c_str(), LLVMCodeGenLevelAggressive, LLVMRelocDefault,
+                                  LLVMCodeModelDefault),
+          LLVMDisposeTargetMachine};
+}
+
+void link_device_library(Module& module) {
+  const bool needed = any_of(module, [](const Function& function) {
+    return function.isDeclaration() && !function.isIntrinsic() && !is_builtin(function);
+  });
+  if (!needed) return;
+  const std::string path = installation_root() / "lib/sateen/nvidia.bc";
+  auto buffer = MemoryBuffer::getFile(path);
+  if (!buffer) throw UserError("cannot read {}: {}", path, buffer.getError().message());
+  auto library = getOwningLazyBitcodeModule(std::move(*buffer), module.getContext());
+  if (!library) throw UserError("{} is damaged: {}", path, toString(library.takeError()));
+  const auto internalize = [](Module& linked, const StringSet<>& names) {
+    for (const auto& name : names)
+      if (GlobalValue* value = linked.getNamedValue(name.getKey()); !value->isDeclaration())
+        value->setLinkage(GlobalValue::InternalLinkage);
+  };
+  if (Linker::linkModules(module, std::move(*library), Linker::LinkOnlyNeeded, internalize))
+    throw InternalError("the device library does not link");
+}
+
+/// The library is built once for all architectures, and a device link may join several.
+void retarget(Function& function) {
+  function.removeFnAttr("target-cpu");
+  function.removeFnAttr("target-features");
+  for (Instruction& instruction : instructions(function))
+    if (instruction.hasMetadata(kMayFuse)) instruction.setHasAllowContract(true);
+}
+
+/// A function that is called costs a stack frame and loses its pointers' address spaces, so GPUs inline nearly all.
+void prefer_inlining(Function& function) {
+  if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::NoInline))
+    function.addFnAttr(Attribute::InlineHint);
+}
+
+void optimize(Module& module, Architecture architecture) {
+  const std::unique_ptr<LLVMOpaquePassBuilderOptions, decltype(&LLVMDisposePassBuilderOptions)> options(
+      LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions);
+  LLVMPassBuilderOptionsSetLoopVectorization(options.get(), false);
+  LLVMPassBuilderOptionsSetSLPVectorization(options.get(), false);
+  if (LLVMErrorRef error = LLVMRunPasses(wrap(&module), "default<O3>", make_machine(architecture).get(), options.get()))
+    throw InternalError("{}", toString(unwrap(error)));
+}
+
+}  // namespace
+
+std::string Architecture::ptx_feature() const {
+  if (number < 900) return large_arguments ? "+ptx81" : "+ptx78";
+  if (number == 900) return "+ptx84";
+  return number == 1100 ? "+ptx90" : "+ptx88";
+}
+
+void initialize() {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+}
+
+void lower(Module& module, Architecture architecture, bool keep_lines) {
+  if (!keep_lines) StripDebugInfo(module);
+  link_device_library(module);
+  for (Function& function : module) {
+    retarget(function);
+    prefer_inlining(function);
+    lower_atomics(function);
+  }
+  lower_builtins(module, architecture.number);
+  optimize(module, architecture);
+}
+
+std::string emit_ptx(Module& module, Architecture architecture) {
+  char* message = nullptr;
+  LLVMMemoryBufferRef buffer = nullptr;
+  if (LLVMTargetMachineEmitToMemoryBuffer(make_machine(architecture).get(), wrap(&module), LLVMAssemblyFile, &message,
+                                          &buffer))
+    throw InternalError("cannot write PTX: {}", message);
+  return std::unique_ptr<MemoryBuffer>(unwrap(buffer))->getBuffer().str();
+}
+
+}  // namespace sateen::nvidia

@@ -1,0 +1,31 @@
+// Turns device IR into PTX.
+#pragma once
+#include <cstdint>
+#include <string>
+
+namespace llvm {
+class Module;
+}
+
+namespace sateen::nvidia {
+
+struct Architecture {
+  uint32_t number = 750;         ///< As __CUDA_ARCH__ has it.
+  bool exact = false;            ///< With the instructions of that architecture alone, as sm_90a.
+  bool large_arguments = false;  ///< A kernel has over 4 KiB of parameters, which takes a later PTX.
+
+  std::string name() const { return "sm_" + std::to_string(number / 10) + (exact ? "a" : ""); }
+  /// The LLVM feature for the oldest PTX that has all we use there, so that old drivers load it.
+  std::string ptx_feature() const;
+};
+
+/// Call this before the others, and before there are other threads that use LLVM.
+void initialize();
+
+/// Links the device library, lowers the built-ins and optimises. Only what has external linkage is sure to remain.
+void lower(llvm::Module& module, Architecture architecture, bool keep_lines);
+
+/// The PTX of a lowered module.
+std::string emit_ptx(llvm::Module& module, Architecture architecture);
+
+}  // namespace sateen::nvidia

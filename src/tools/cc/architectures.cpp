@@ -1,0 +1,53 @@
+#include "tools/cc/architectures.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "support/error.h"
+
+namespace sateen::cc {
+namespace {
+
+constexpr std::array<uint32_t, 4> kPortable = {700, 720, 750, 800};
+constexpr std::array<uint32_t, 6> kNative = {900, 1000, 1030, 1100, 1200, 1210};
+
+/// The latest known one that is not after `number`, or else the earliest.
+uint32_t nearest(std::span<const uint32_t> known, uint32_t number) {
+  const auto after = std::ranges::upper_bound(known, number);
+  return after == known.begin() ? *after : *(after - 1);
+}
+
+}  // namespace
+
+std::optional<nvidia::Architecture> parse_architecture(std::string_view name) {
+  if (name == "native" || name == "all" || name == "all-major" || name.starts_with("gfx") || name == "amdgcnspirv")
+    return std::nullopt;
+  const size_t split = name.find('_');
+  const std::string_view family = name.substr(0, split);
+  if (split != std::string_view::npos && (family == "sm" || family == "compute" || family == "lto")) {
+    uint16_t number = 0;
+    const std::string_view digits = name.substr(split + 1);
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    const std::string_view suffix(end, digits.end());
+    if (error == std::errc() && (suffix.empty() || suffix == "a" || suffix == "f"))
+      return nvidia::Architecture{number * 10U, suffix == "a"};
+  }
+  throw UserError("'{}' is no architecture; use a name such as sm_80, compute_90, native or all", name);
+}
+
+void choose_passes(std::span<const nvidia::Architecture> asked, frontend::Options& options) {
+  if (asked.empty()) return;
+  const uint32_t lowest = std::ranges::min(asked, {}, &nvidia::Architecture::number).number;
+  options.portable = {nearest(kPortable, lowest)};
+  options.native_suffices = lowest >= kNative.front();
+  for (const nvidia::Architecture& each : asked) {
+    if (each.number < kNative.front()) continue;
+    const nvidia::Architecture native{nearest(kNative, each.number), each.exact};
+    if (!options.native || native.number < options.native->number ||
+        (native.number == options.native->number && native.exact))
+      options.native = native;
+  }
+}
+
+}  // namespace sateen::cc

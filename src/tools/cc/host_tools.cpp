@@ -1,0 +1,95 @@
+#include "tools/cc/host_tools.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/frontend/clang_flags.h"
+#include "support/installation.h"
+
+namespace sateen::cc {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Libraries whose work libsateen.so or libomp does. With GCC's OpenMP library beside libomp, threads lose their
+/// numbers.
+bool is_replaced(const Input& input) {
+  constexpr std::array kFlags = {"-lcudart",     "-lcudart_static", "-lcudadevrt", "-lcuda", "-lculibos", "-lnvrtc",
+                                 "-lnvToolsExt", "-lamdhip64",      "-lhiprtc",    "-lgomp", "-lomp"};
+  return std::ranges::find(kFlags, input.text) != kFlags.end() || fs::path(input.text).filename() == "libgomp.so";
+}
+
+Words source_flags(const CommandLine& line, Language language) {
+  Words flags;
+  const bool is_c = language == Language::kC || language == Language::kAssembly;
+  if (!line.standard.empty() && is_c == (line.standard.find("++") == std::string::npos))
+    flags.push_back("-std=" + line.standard);
+  if (line.device.per_thread_stream) flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+  if (line.dialect == Dialect::kHipcc || language == Language::kHip)
+    append(flags, {"-U__NVCC__", "-D__HIP_PLATFORM_AMD__"});
+  if (language == Language::kHip) append(flags, {"-D__HIPCC__", "-D__HIP__"});
+  if (line.fast_math && has_kernels(language)) flags.emplace_back("-D__USE_FAST_MATH__");
+  append(flags, line.preprocessor_flags);
+  append(flags, line.host_flags);
+  return flags;
+}
+
+}  // namespace
+
+std::string host_compiler(const CommandLine& line) {
+  if (line.host_compiler.empty())
+    return line.dialect == Dialect::kHipcc ? frontend::llvm_root() / "bin/clang++" : "g++";
+  return fs::is_directory(line.host_compiler) ? line.host_compiler + "/g++" : line.host_compiler;
+}
+
+frontend::Options device_options(const CommandLine& line, Language language) {
+  frontend::Options options = line.device;
+  options.flags = source_flags(line, language);
+  for (std::string& flag : options.flags)
+    if (flag.starts_with("-fopenmp=") || flag == "-qopenmp" || flag == "-fiopenmp") flag = "-fopenmp";
+  // GCC's objects for link-time optimisation are not Clang's.
+  std::erase_if(options.flags, [](const std::string& flag) { return flag.starts_with("-flto"); });
+  return options;
+}
+
+Words compiler_command(const CommandLine& line, const Input& source) {
+  if (has_kernels(source.language))
+    return frontend::clang_command(source.text, device_options(line, source.language), frontend::Side::kHost);
+  Words command = {host_compiler(line)};
+  append(command, frontend::toolkit_flags());
+  append(command, source_flags(line, source.language));
+  if (source.language != Language::kAssembly) append(command, {"-x", source.language == Language::kC ? "c" : "c++"});
+  command.push_back(source.text);
+  return command;
+}
+
+Words link_command(const CommandLine& line, const std::vector<Input>& inputs, const std::string& output) {
+  const fs::path libraries = installation_root() / "lib";
+  Words command = {host_compiler(line), "-o", output, "-L" + libraries.string()};
+  if (line.shared) command.emplace_back("-shared");
+  for (const std::string& flag : line.host_flags)
+    if (!flag.starts_with("-fopenmp") || flag.starts_with("-fopenmp-")) command.push_back(flag);
+  for (const std::string& folder : line.library_folders) command.push_back("-L" + folder);
+  for (const Input& input : inputs)
+    if (!is_replaced(input)) command.push_back(input.text);
+  append(command, {"-Xlinker", "-rpath", "-Xlinker", libraries, "-Wl,--as-needed"});
+  if (line.link_runtime || std::ranges::any_of(inputs, is_replaced)) command.emplace_back("-lsateen");
+  // -ccbin may name a C compiler.
+  append(command, {frontend::llvm_root() / "lib/libomp.so", "-lstdc++", "-lm"});
+  return command;
+}
+
+Words linked_files(const CommandLine& line, const std::vector<Input>& inputs) {
+  Words files;
+  for (const Input& input : inputs) {
+    if (input.language == Language::kLinkerFile) files.push_back(input.text);
+    if (!input.text.starts_with("-l")) continue;
+    const std::string name = input.text.starts_with("-l:") ? input.text.substr(3) : "lib" + input.text.substr(2) + ".a";
+    const auto folder =
+        std::ranges::find_if(line.library_folders, [&](const fs::path& each) { return fs::exists(each / name); });
+    if (folder != line.library_folders.end()) files.push_back(fs::path(*folder) / name);
+  }
+  return files;
+}
+
+}  // namespace sateen::cc
