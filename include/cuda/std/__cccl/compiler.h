@@ -8,9 +8,9 @@
 #error "CCCL is not installed: run make in Sateen's folder"
 #endif
 
-// With Clang, CCCL takes the toolkit's version from here.
+// With Clang, CCCL takes the toolkit's version from this macro of cuda.h.
 #if defined(__CUDACC__) && !defined(CUDA_VERSION)
-#include <cuda.h>
+#define CUDA_VERSION CUDART_VERSION
 #endif
 
 // CCCL uses each of these headers if any folder has it. Where Sateen has none, that would be another toolkit's.
