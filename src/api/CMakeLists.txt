@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS cuda/*.cpp)
+add_library(sateen SHARED ${sources})
+target_link_libraries(sateen PRIVATE sateen_runtime)
+
+# The library's threads and fault handler outlive the last of a program's plug-ins, so it is never unloaded.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(sateen PRIVATE LINKER:-z,nodelete,-z,defs,-Bsymbolic,--as-needed,--version-script=${exports})
+set_target_properties(sateen PROPERTIES LINK_DEPENDS ${exports})

@@ -158,7 +158,7 @@ class Device {
   virtual std::byte* allocate(size_t bytes, MemoryKind kind) = 0;
   /// Lets kernels use the caller's host memory, and returns its address for them.
   virtual std::byte* pin(std::byte* host, size_t bytes) = 0;
-  /// Undoes `allocate` or `pin`. No queued work uses the memory.
+  /// Undoes `allocate` or `pin`. No queued work uses the memory. Never throws.
   virtual void release(std::byte* address, size_t bytes, MemoryKind kind) = 0;
   virtual std::unique_ptr<Queue> create_queue(QueueOptions options) = 0;
   virtual std::unique_ptr<Event> create_event(EventOptions options) = 0;
@@ -170,6 +170,8 @@ class Device {
 
   /// A hint that managed memory is about to be used by this device, or by the host. The queue is this device's.
   virtual void prefetch(Queue& /*queue*/, const std::byte* /*address*/, size_t /*bytes*/, bool /*to_host*/) {}
+  /// Whether this is device memory that another user of the vendor's library allocated.
+  virtual bool is_foreign_memory(const std::byte* /*address*/) { return false; }
   /// Whether kernels can use the memory of `peer`, a device of this driver. With `enable`, makes it so.
   virtual bool reach(Device& /*peer*/, bool /*enable*/) { return properties().host_memory; }
 };

@@ -1,1 +1,3 @@
-# Each driver is a static library that adds itself to sateen_drivers.
+add_library(sateen_nvidia_driver STATIC device.cpp library.cpp module.cpp queue.cpp)
+target_link_libraries(sateen_nvidia_driver PUBLIC sateen_image sateen_support)
+target_link_libraries(sateen_drivers INTERFACE sateen_nvidia_driver)

@@ -1,0 +1,59 @@
+// Errors, versions, and the functions that exist only to say that they are not supported.
+#include "api/cuda/edge.h"
+
+using namespace sateen::cuda;
+
+namespace {
+
+struct Description {
+  const char *name, *text;
+};
+
+Description describe(cudaError_t error) {
+  switch (error) {
+    case cudaSuccess:
+      return {"cudaSuccess", "no error"};
+#define SATEEN_RUNTIME_ERROR(code, name, text) \
+  case code:                                   \
+    return {"cudaError" #name, text};
+#define SATEEN_ERROR(code, name, driver_name, text) SATEEN_RUNTIME_ERROR(code, name, text)
+#include <sateen/api/errors.inc>
+    default:
+      return {"unrecognized error code", "unrecognized error code"};
+  }
+}
+
+}  // namespace
+
+const char* cudaGetErrorName(cudaError_t error) { return describe(error).name; }
+const char* cudaGetErrorString(cudaError_t error) { return describe(error).text; }
+
+cudaError_t cudaPeekAtLastError() {
+  const bool ask_device = !last_error() && sateen::runtime::has_started();
+  return ask_device ? static_cast<cudaError_t>(sateen::runtime::current_device().fault()) : last_error();
+}
+
+cudaError_t cudaGetLastError() {
+  const cudaError_t error = cudaPeekAtLastError();
+  last_error() = cudaSuccess;
+  return error;
+}
+
+cudaError_t cudaRuntimeGetVersion(int* version) {
+  return entry([&] { need(version) = CUDART_VERSION; });
+}
+cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
+
+// As in CUDA when no profiler is attached.
+cudaError_t cudaProfilerStart() { return cudaSuccess; }
+cudaError_t cudaProfilerStop() { return cudaSuccess; }
+
+#define SATEEN_UNSUPPORTED(name, ...)         \
+  cudaError_t name(__VA_ARGS__) {             \
+    return entry([] { unsupported(#name); }); \
+  }
+SATEEN_UNSUPPORTED(cudaIpcGetMemHandle, cudaIpcMemHandle_t*, void*)
+SATEEN_UNSUPPORTED(cudaIpcOpenMemHandle, void**, cudaIpcMemHandle_t, unsigned)
+SATEEN_UNSUPPORTED(cudaIpcCloseMemHandle, void*)
+SATEEN_UNSUPPORTED(cudaIpcGetEventHandle, cudaIpcEventHandle_t*, cudaEvent_t)
+SATEEN_UNSUPPORTED(cudaIpcOpenEventHandle, cudaEvent_t*, cudaIpcEventHandle_t)

@@ -1,0 +1,38 @@
+// Graphs and nodes as the API names them.
+#pragma once
+#include "api/cuda/edge.h"
+#include "runtime/executable_graph.h"
+
+namespace sateen::cuda {
+
+inline std::shared_ptr<runtime::Graph> graph_of(cudaGraph_t graph) {
+  return handles<runtime::Graph>().at(graph, Status::kInvalidValue);
+}
+inline std::shared_ptr<runtime::Node> node_of(cudaGraphNode_t node) {
+  return handles<runtime::Node>().at(node, Status::kInvalidValue);
+}
+inline std::shared_ptr<runtime::ExecutableGraph> executable_of(cudaGraphExec_t executable) {
+  return handles<runtime::ExecutableGraph>().at(executable, Status::kInvalidValue);
+}
+
+/// Lets the program use the graph, if it cannot already.
+inline cudaGraph_t publish(const std::shared_ptr<runtime::Graph>& graph) {
+  return as<cudaGraph_t>(handles<runtime::Graph>().add(graph, graph->handle()));
+}
+
+inline std::vector<Handle> node_list(const cudaGraphNode_t* nodes, size_t count) {
+  require(nodes || !count);
+  return {nodes, nodes + count};
+}
+
+inline cudaGraphNodeType type_of(const runtime::Node& node) {
+  // In the order of runtime::Command.
+  constexpr std::array kTypes{cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,      cudaGraphNodeTypeMemset,
+                              cudaGraphNodeTypeHost,      cudaGraphNodeTypeGraph,       cudaGraphNodeTypeEmpty,
+                              cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord, cudaGraphNodeTypeMemAlloc,
+                              cudaGraphNodeTypeMemFree};
+  static_assert(kTypes.size() == std::variant_size_v<runtime::Command>);
+  return kTypes[node.command.index()];
+}
+
+}  // namespace sateen::cuda

@@ -1,0 +1,193 @@
+// Making, reading and changing the nodes of graphs.
+#include "api/cuda/commands.h"
+#include "api/cuda/graph_handles.h"
+#include "runtime/graph_memory.h"
+
+using namespace sateen::cuda;
+using namespace sateen::runtime;
+
+namespace {
+
+Command command_of(const cudaKernelNodeParams* kernel) {
+  require(kernel != nullptr);
+  return kernel_call(kernel->func, kernel->gridDim, kernel->blockDim, kernel->sharedMemBytes, kernel->kernelParams,
+                     kernel->extra);
+}
+Command command_of(const cudaMemcpy3DParms* copy) { return box_copy(need(copy)); }
+Command command_of(const cudaMemsetParams* fill) {
+  require(need(fill).width && fill->height);
+  return check_fill({bytes_at(fill->dst), fill->value, fill->elementSize, fill->width, fill->height, fill->pitch});
+}
+Command command_of(const cudaHostNodeParams* call) { return HostCall{need(call).fn, call->userData}; }
+Command command_of(cudaGraph_t child) { return ChildGraph{graph_of(child)}; }
+
+Command allocation(cudaMemAllocNodeParams* parameters) {
+  require(need(parameters).bytesize && parameters->poolProps.location.type == cudaMemLocationTypeDevice);
+  Device& device = device_at(parameters->poolProps.location.id);
+  const auto memory = std::make_shared<GraphMemory>(device, parameters->bytesize);
+  parameters->dptr = memory->address();
+  return AllocateMemory{memory};
+}
+
+Command freeing(const void* pointer) {
+  const auto found = find_allocation(pointer);
+  require(found && found->owner == Owner::kGraph && found->address == pointer);
+  return FreeMemory{pointer};
+}
+
+Command command_of(cudaGraphNodeParams& node) {
+  switch (node.type) {
+    case cudaGraphNodeTypeKernel:
+      return command_of(&node.kernel);
+    case cudaGraphNodeTypeMemcpy:
+      return command_of(&node.memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+      return command_of(&node.memset);
+    case cudaGraphNodeTypeHost:
+      return command_of(&node.host);
+    case cudaGraphNodeTypeGraph:
+      return command_of(node.graph.graph);
+    case cudaGraphNodeTypeEmpty:
+      return Empty{};
+    case cudaGraphNodeTypeWaitEvent:
+      return WaitForEvent{node.eventWait.event};
+    case cudaGraphNodeTypeEventRecord:
+      return RecordEvent{node.eventRecord.event};
+    case cudaGraphNodeTypeMemAlloc:
+      return allocation(&node.alloc);
+    case cudaGraphNodeTypeMemFree:
+      return freeing(node.free.dptr);
+    default:
+      unsupported(fmt::format("A graph node of type {}", static_cast<int>(node.type)));
+  }
+}
+
+template <class Describe>
+cudaError_t add_node(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
+                     Describe describe) {
+  return entry([&] {
+    require(node != nullptr);
+    *node = as<cudaGraphNode_t>(graph_of(graph)->add(usable_device(), describe(), node_list(after, count)).handle);
+  });
+}
+
+void replace(cudaGraphNode_t node, Command command) {
+  const auto target = node_of(node);
+  require(target->command.index() == command.index());
+  target->set(std::move(command));
+}
+
+template <class Kind>
+Kind& command_in(cudaGraphNode_t node) {
+  return need(std::get_if<Kind>(&node_of(node)->command));
+}
+
+}  // namespace
+
+#define SATEEN_ADD(name, command, ...)                                                     \
+  cudaError_t name(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, \
+                   size_t count __VA_OPT__(, ) __VA_ARGS__) {                              \
+    return add_node(node, graph, after, count, [&]() -> Command { return command; });      \
+  }
+#define SATEEN_SET_EXECUTABLE(setter, command, ...)                                                  \
+  cudaError_t cudaGraphExec##setter(cudaGraphExec_t executable, cudaGraphNode_t node, __VA_ARGS__) { \
+    return entry([&] { executable_of(executable)->set_command(node, command); });                    \
+  }
+// A kind of node that can be added, changed in a graph, and changed in an executable graph.
+#define SATEEN_NODE(adder, setter, command, ...)                     \
+  SATEEN_ADD(cudaGraphAdd##adder, command, __VA_ARGS__)              \
+  SATEEN_SET_EXECUTABLE(setter, command, __VA_ARGS__)                \
+  cudaError_t cudaGraph##setter(cudaGraphNode_t node, __VA_ARGS__) { \
+    return entry([&] { replace(node, command); });                   \
+  }
+
+// clang-format off
+SATEEN_NODE(KernelNode, KernelNodeSetParams, command_of(parameters), const cudaKernelNodeParams* parameters)
+SATEEN_NODE(MemcpyNode, MemcpyNodeSetParams, command_of(parameters), const cudaMemcpy3DParms* parameters)
+SATEEN_NODE(MemcpyNode1D, MemcpyNodeSetParams1D, linear_copy(to, from, bytes, kind),
+            void* to, const void* from, size_t bytes, cudaMemcpyKind kind)
+SATEEN_NODE(MemsetNode, MemsetNodeSetParams, command_of(parameters), const cudaMemsetParams* parameters)
+SATEEN_NODE(HostNode, HostNodeSetParams, command_of(parameters), const cudaHostNodeParams* parameters)
+SATEEN_NODE(EventRecordNode, EventRecordNodeSetEvent, RecordEvent{event}, cudaEvent_t event)
+SATEEN_NODE(EventWaitNode, EventWaitNodeSetEvent, WaitForEvent{event}, cudaEvent_t event)
+SATEEN_ADD(cudaGraphAddChildGraphNode, command_of(child), cudaGraph_t child)
+SATEEN_SET_EXECUTABLE(ChildGraphNodeSetParams, command_of(child), cudaGraph_t child)
+SATEEN_ADD(cudaGraphAddEmptyNode, Empty{})
+SATEEN_ADD(cudaGraphAddMemAllocNode, allocation(parameters), cudaMemAllocNodeParams* parameters)
+SATEEN_ADD(cudaGraphAddMemFreeNode, freeing(pointer), void* pointer)
+SATEEN_ADD(cudaGraphAddMemcpyNodeToSymbol, copy_to_symbol(symbol, from, bytes, offset, kind),
+           const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind)
+SATEEN_ADD(cudaGraphAddMemcpyNodeFromSymbol, copy_from_symbol(to, symbol, bytes, offset, kind),
+           void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind)
+// clang-format on
+
+cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                             const cudaGraphEdgeData* /*edges*/, size_t count, cudaGraphNodeParams* parameters) {
+  return add_node(node, graph, after, count, [&] { return command_of(need(parameters)); });
+}
+
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
+  return entry([&] { need(type) = type_of(*node_of(node)); });
+}
+
+cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* parameters) {
+  return entry([&] {
+    auto& [function, shape, arguments] = command_in<KernelCall>(node);
+    std::vector<void*>& addresses = node_of(node)->argument_addresses;
+    addresses.clear();
+    for (const auto& parameter : function->signature().parameters)
+      addresses.push_back(arguments.data() + parameter.offset);
+    const auto size = [](const auto& triple) { return dim3(triple[0], triple[1], triple[2]); };
+    need(parameters) = {as<void*>(function->address()),
+                        size(shape.grid),
+                        size(shape.block),
+                        static_cast<unsigned>(shape.dynamic_shared),
+                        addresses.data(),
+                        nullptr};
+  });
+}
+
+// The answer describes the same bytes as pitched memory, whatever form the program gave.
+cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* parameters) {
+  return entry([&] {
+    const auto& [copy, to, from] = command_in<CopyCommand>(node);
+    const auto side = [&copy](const std::byte* address, size_t pitch, size_t slice) {
+      return cudaPitchedPtr{bytes_at(address), pitch, copy.width, slice ? slice / pitch : copy.height};
+    };
+    need(parameters) = {.srcPtr = side(copy.from, copy.from_pitch, copy.from_slice),
+                        .dstPtr = side(copy.to, copy.to_pitch, copy.to_slice),
+                        .extent = {copy.width, copy.height, copy.depth},
+                        .kind = static_cast<cudaMemcpyKind>(2 * from.on_device() + to.on_device())};
+  });
+}
+
+cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, cudaMemsetParams* parameters) {
+  return entry([&] {
+    const auto& fill = command_in<FillCommand>(node).fill;
+    need(parameters) = {fill.to, fill.pitch, fill.value, fill.element_bytes, fill.width, fill.height};
+  });
+}
+
+cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, cudaHostNodeParams* parameters) {
+  return entry([&] {
+    const auto& call = command_in<HostCall>(node);
+    need(parameters) = {call.function, call.data};
+  });
+}
+
+cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t* child) {
+  return entry([&] { need(child) = publish(command_in<ChildGraph>(node).graph); });
+}
+cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event) {
+  return entry([&] { need(event) = as<cudaEvent_t>(command_in<RecordEvent>(node).event); });
+}
+cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event) {
+  return entry([&] { need(event) = as<cudaEvent_t>(command_in<WaitForEvent>(node).event); });
+}
+
+cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node, unsigned enabled) {
+  return entry([&] { executable_of(executable)->set_enabled(node, enabled != 0); });
+}
+cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node, unsigned* enabled) {
+  return entry([&] { need(enabled) = executable_of(executable)->enabled(node); });
+}

@@ -1,0 +1,265 @@
+// Allocation of every kind, pools, and questions about pointers.
+#include "runtime/memory.h"
+
+#include "api/cuda/edge.h"
+#include "runtime/capture.h"
+#include "runtime/lifetime.h"
+#include "runtime/pool.h"
+
+using namespace sateen::cuda;
+using namespace sateen::runtime;
+
+namespace {
+
+/// A request for no bytes gives null, and so does a failure.
+void allocate_into(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0) {
+  need(pointer) = nullptr;
+  Device& device = usable_device();
+  refuse_unsafe_call();
+  if (bytes) *pointer = allocate(device, bytes, kind, Owner::kProgram, flags).address;
+}
+
+Allocation host_allocation(const void* pointer) {
+  const auto allocation = find_allocation(pointer);
+  if (!allocation || allocation->kind == MemoryKind::kDevice) fail(Status::kInvalidValue);
+  return *allocation;
+}
+
+void* device_pointer(const Allocation& allocation, const void* pointer) {
+  return allocation.device_address + (bytes_at(pointer) - allocation.address);
+}
+
+/// Whether the range is managed. A processor takes hints about any memory, as do GPUs that can use pageable memory.
+bool check_hinted_range(const void* pointer, size_t bytes) {
+  require(pointer && bytes);
+  const auto allocation = find_allocation(pointer);
+  if (!allocation) require(usable_device().properties().host_memory);
+  if (!allocation) return false;
+  require(allocation->kind == MemoryKind::kManaged &&
+          fits(bytes_at(pointer) - allocation->address, bytes, allocation->bytes));
+  return true;
+}
+
+/// Null for the host.
+Device* device_of(cudaMemLocation location) {
+  require(location.type >= cudaMemLocationTypeDevice && location.type <= cudaMemLocationTypeHostNumaCurrent);
+  return location.type == cudaMemLocationTypeDevice ? &device_at(location.id) : nullptr;
+}
+
+std::shared_ptr<Pool> pool_of(cudaMemPool_t pool) { return handles<Pool>().at(pool, Status::kInvalidValue); }
+
+Pool::Attribute attribute_of(cudaMemPoolAttr attribute) {
+  require(attribute >= cudaMemPoolReuseFollowEventDependencies && attribute <= cudaMemPoolAttrUsedMemHigh);
+  return static_cast<Pool::Attribute>(attribute);
+}
+
+bool is_switch(cudaMemPoolAttr attribute) { return attribute < cudaMemPoolAttrReleaseThreshold; }
+
+}  // namespace
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return entry([&] { allocate_into(pointer, bytes, MemoryKind::kDevice); });
+}
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+  return entry([&] {
+    need(pitch) = pitch_for(width);
+    allocate_into(pointer, checked_product(*pitch, height, Status::kOutOfMemory), MemoryKind::kDevice);
+  });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
+  return entry([&] {
+    need(pointer) = {nullptr, pitch_for(extent.width), extent.width, extent.height};
+    const size_t rows = checked_product(extent.height, extent.depth, Status::kOutOfMemory);
+    allocate_into(&pointer->ptr, checked_product(pointer->pitch, rows, Status::kOutOfMemory), MemoryKind::kDevice);
+  });
+}
+
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  return entry([&] {
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+    allocate_into(pointer, bytes, MemoryKind::kManaged);
+  });
+}
+
+cudaError_t cudaFree(void* pointer) {
+  // Programs free null to start the device.
+  return entry([&] { pointer ? free_device_memory(pointer) : void(usable_device().streams().legacy()); });
+}
+
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault); }
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  return entry([&] {
+    require((flags & ~(cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined)) == 0);
+    allocate_into(pointer, bytes, MemoryKind::kPinned, flags);
+  });
+}
+
+cudaError_t cudaFreeHost(void* pointer) {
+  return entry([&] {
+    if (pointer) free_pinned_memory(pointer);
+  });
+}
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
+  return entry([&] {
+    if (flags & cudaHostRegisterIoMemory) unsupported("cudaHostRegisterIoMemory");
+    require((flags & ~(cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterReadOnly)) == 0);
+    register_host_memory(usable_device(), pointer, bytes, flags);
+  });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  return entry([&] { unregister_host_memory(pointer); });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** pointer, void* host, unsigned flags) {
+  return entry([&] {
+    require(flags == 0);
+    need(pointer) = device_pointer(host_allocation(host), host);
+  });
+}
+
+cudaError_t cudaHostGetFlags(unsigned* flags, void* host) {
+  return entry([&] { need(flags) = host_allocation(host).flags | cudaHostAllocMapped; });
+}
+
+cudaError_t cudaMemGetInfo(size_t* available, size_t* total) {
+  return entry([&] {
+    Device& device = usable_device();
+    trim_pools(device, true);
+    put_optional(available, device.guard([&] { return device.driver().free_memory(); }));
+    put_optional(total, device.properties().memory_bytes);
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return entry([&] {
+    Device& device = usable_device();
+    void* const address = bytes_at(pointer);
+    cudaPointerAttributes& result =
+        need(attributes) = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address};
+    if (const auto allocation = find_allocation(pointer)) {
+      const bool on_device = allocation->kind == MemoryKind::kDevice;
+      result.isManaged = allocation->kind == MemoryKind::kManaged;
+      result.type = on_device ? cudaMemoryTypeDevice : result.isManaged ? cudaMemoryTypeManaged : cudaMemoryTypeHost;
+      result.device = allocation->device->ordinal();
+      result.devicePointer = device_pointer(*allocation, pointer);
+      result.hostPointer = on_device ? nullptr : address;
+    } else if (pointer && device.driver().is_foreign_memory(bytes_at(pointer))) {
+      result = {cudaMemoryTypeDevice, device.ordinal(), address, nullptr};
+    }
+    result.memoryType = result.isManaged ? cudaMemoryTypeDevice : result.type;
+  });
+}
+
+// Advice is checked and then left unused, as CUDA allows.
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location) {
+  return entry([&] {
+    require(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy);
+    check_hinted_range(pointer, bytes);
+    if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy) device_of(location);
+  });
+}
+
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
+                                 cudaStream_t stream) {
+  return entry([&] {
+    require(flags == 0);
+    const auto target = stream_of(stream);
+    const Device* const destination = device_of(location);
+    const bool to_host = !destination || destination->properties().host_memory;
+    Device& device = target->device();
+    if (!check_hinted_range(pointer, bytes) || target->capturing() || !(to_host || destination == &device)) return;
+    target->submit([&](auto& queue) { device.driver().prefetch(queue, bytes_at(pointer), bytes, to_host); });
+  });
+}
+
+// The host and every stream can always use managed memory, which is more than any attachment promises.
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned flags) {
+  return entry([&] {
+    stream_of(stream)->device().check();
+    require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle);
+    check_hinted_range(pointer, bytes ? bytes : 1);
+  });
+}
+
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
+  return entry([&] {
+    need(pointer) = nullptr;
+    *pointer = allocate_in_order(*stream_of(stream), bytes);
+  });
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return entry([&] {
+    need(pointer) = nullptr;
+    *pointer = allocate_in_order(*stream_of(stream), bytes, pool_of(pool)->handle());
+  });
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  return entry([&] {
+    if (pointer) free_in_order(*stream_of(stream), pointer);
+  });
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
+  return entry([&] { need(pool) = as<cudaMemPool_t>(Pool::default_for(device_at(device))->handle()); });
+}
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
+  return entry([&] { need(pool) = as<cudaMemPool_t>(Pool::current_for(device_at(device))->handle()); });
+}
+cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
+  return entry([&] { Pool::make_current(device_at(device), pool_of(pool)); });
+}
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
+  return entry([&] {
+    require(pool && need(properties).allocType != cudaMemAllocationTypeInvalid);
+    Device* const device = device_of(properties->location);
+    if (!device || properties->allocType != cudaMemAllocationTypePinned)
+      unsupported("A pool of host or managed memory");
+    if (properties->handleTypes != cudaMemHandleTypeNone) unsupported("A pool that processes share");
+    *pool = as<cudaMemPool_t>(Pool::create(*device, properties->maxSize)->handle());
+  });
+}
+
+cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
+  return entry([&] { Pool::destroy(pool); });
+}
+cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t keep) {
+  return entry([&] { pool_of(pool)->trim(keep); });
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  return entry([&] {
+    require(value != nullptr);
+    pool_of(pool)->set(attribute_of(attribute),
+                       is_switch(attribute) ? *static_cast<int*>(value) != 0 : *static_cast<uint64_t*>(value));
+  });
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
+  return entry([&] {
+    const uint64_t result = pool_of(pool)->get(attribute_of(attribute));
+    if (is_switch(attribute))
+      need(static_cast<int*>(value)) = static_cast<int>(result);
+    else
+      need(static_cast<uint64_t*>(value)) = result;
+  });
+}
+
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* list, size_t count) {
+  return entry([&] {
+    Device& owner = pool_of(pool)->device();
+    for (const cudaMemAccessDesc& access : std::span(&need(list), count)) {
+      Device& user = need(device_of(access.location));
+      if (&user == &owner || access.flags == cudaMemAccessFlagsProtNone) continue;
+      require(user.can_reach(owner), Status::kInvalidDevice);
+      user.driver().reach(owner.driver(), true);
+    }
+  });
+}

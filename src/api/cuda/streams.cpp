@@ -1,0 +1,130 @@
+// Streams, events and host callbacks.
+#include "api/cuda/commands.h"
+#include "runtime/capture.h"
+#include "runtime/event.h"
+
+using namespace sateen::cuda;
+using namespace sateen::runtime;
+
+namespace {
+
+std::shared_ptr<Event> event_of(cudaEvent_t event) { return handles<Event>().at(event); }
+
+}  // namespace
+
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+  return cudaStreamCreateWithPriority(stream, cudaStreamDefault, 0);
+}
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  return cudaStreamCreateWithPriority(stream, flags, 0);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  return entry([&] {
+    require(stream && flags <= cudaStreamNonBlocking);
+    const StreamKind kind = flags ? StreamKind::kNonBlocking : StreamKind::kBlocking;
+    *stream = as<cudaStream_t>(usable_device().streams().create(kind, priority)->handle());
+  });
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return entry([&] {
+    const auto target = handles<Stream>().at(stream);
+    target->device().check();
+    target->device().streams().destroy(*target);
+  });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
+  return entry([&] { need(flags) = stream_of(stream)->kind() == StreamKind::kNonBlocking; });
+}
+cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
+  return entry([&] { need(priority) = stream_of(stream)->priority(); });
+}
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  return entry([&] { need(device) = stream_of(stream)->device().ordinal(); });
+}
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return entry([&] { need(id) = as<uintptr_t>(stream_of(stream)->handle()); });
+}
+
+// A stream's attributes are all hints.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID id,
+                                   const cudaLaunchAttributeValue* value) {
+  return entry([&] {
+    stream_of(stream);
+    require(value && (id == cudaStreamAttributeAccessPolicyWindow || id == cudaStreamAttributeSynchronizationPolicy ||
+                      id == cudaStreamAttributePriority));
+  });
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return query_entry([&] { return stream_of(stream)->idle(); });
+}
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return entry([&] { stream_of(stream)->synchronize(); });
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+  return entry([&] {
+    require(flags <= cudaEventWaitExternal);
+    if (flags) return submit(*stream_of(stream), WaitForEvent{event});
+    event_of(event)->hold_back(*stream_of(stream));
+  });
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
+  return entry([&] {
+    require(callback && flags == 0);
+    const auto target = stream_of(stream);
+    if (target->capturing()) refuse_in_capture(*target);
+    target->submit([&](sateen::driver::Queue& queue) {
+      queue.call([=](Status status) { callback(stream, static_cast<cudaError_t>(status), data); });
+    });
+  });
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+  return entry([&] {
+    require(function != nullptr);
+    submit(*stream_of(stream), HostCall{function, data});
+  });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return entry([&] {
+    require(event && (flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) == 0);
+    const sateen::driver::EventOptions options{!(flags & cudaEventDisableTiming), (flags & cudaEventBlockingSync) != 0};
+    require(!options.timed || !(flags & cudaEventInterprocess));
+    const auto created = std::make_shared<Event>(usable_device(), options);
+    *event = as<cudaEvent_t>(handles<Event>().add(created, created->handle()));
+  });
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return entry([&] { handles<Event>().remove(event)->device().check(); });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return entry([&] {
+    require(flags <= cudaEventRecordExternal);
+    if (flags) return submit(*stream_of(stream), RecordEvent{event});
+    event_of(event)->record(*stream_of(stream));
+  });
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return query_entry([&] { return event_of(event)->done(); });
+}
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return entry([&] { event_of(event)->synchronize(); });
+}
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  return entry([&] { need(milliseconds) = event_of(end)->milliseconds_since(*event_of(start)); });
+}

@@ -1,0 +1,130 @@
+// NVIDIA's driver library, opened at run time. The table below is all that Sateen needs of it.
+#pragma once
+#include <atomic>
+#include <mutex>
+
+#include "drivers/driver.h"
+
+namespace sateen::driver::nvidia {
+
+/// Handles, device addresses and results, as the library passes them.
+using Object = void*;
+using Address = const void*;
+using Result = int;
+
+/// CUDA_MEMCPY3D.
+struct Copy3D {
+  struct Side {
+    size_t x = 0, y = 0, z = 0, level = 0;
+    int memory_type = 4;  // The library finds out whose the address is.
+    const void* host = nullptr;
+    Address address = nullptr;
+    Object array = nullptr;
+    void* reserved = nullptr;
+    size_t pitch = 0, height = 0;
+  } from, to;
+  size_t width, height, depth;
+};
+
+// clang-format off
+#define SATEEN_NVIDIA_SYMBOLS(X)                                                                                    \
+  X(cuInit, unsigned)                                                                                               \
+  X(cuGetErrorString, Result, const char**)                                                                         \
+  X(cuDeviceGetCount, int*)                                                                                         \
+  X(cuDeviceGet, int*, int)                                                                                         \
+  X(cuDeviceGetName, char*, int, int)                                                                               \
+  X(cuDeviceGetUuid_v2, void*, int)                                                                                 \
+  X(cuDeviceGetAttribute, int*, int, int)                                                                           \
+  X(cuDeviceTotalMem_v2, size_t*, int)                                                                              \
+  X(cuDeviceCanAccessPeer, int*, int, int)                                                                          \
+  X(cuDevicePrimaryCtxRetain, Object*, int)                                                                         \
+  X(cuDevicePrimaryCtxRelease_v2, int)                                                                              \
+  X(cuDevicePrimaryCtxReset_v2, int)                                                                                \
+  X(cuCtxGetCurrent, Object*)                                                                                       \
+  X(cuCtxSetCurrent, Object)                                                                                        \
+  X(cuCtxSetLimit, int, size_t)                                                                                     \
+  X(cuCtxEnablePeerAccess, Object, unsigned)                                                                        \
+  X(cuMemGetInfo_v2, size_t*, size_t*)                                                                              \
+  X(cuMemAlloc_v2, std::byte**, size_t)                                                                             \
+  X(cuMemAllocManaged, std::byte**, size_t, unsigned)                                                               \
+  X(cuMemFree_v2, Address)                                                                                          \
+  X(cuMemHostAlloc, std::byte**, size_t, unsigned)                                                                  \
+  X(cuMemFreeHost, void*)                                                                                           \
+  X(cuMemHostRegister_v2, void*, size_t, unsigned)                                                                  \
+  X(cuMemHostUnregister, void*)                                                                                     \
+  X(cuMemHostGetDevicePointer_v2, std::byte**, void*, unsigned)                                                     \
+  X(cuMemPrefetchAsync, Address, size_t, int, Object)                                                               \
+  X(cuPointerGetAttribute, void*, int, Address)                                                                     \
+  X(cuMemcpyAsync, Address, Address, size_t, Object)                                                                \
+  X(cuMemcpy3DAsync_v2, const Copy3D*, Object)                                                                      \
+  X(cuMemsetD8Async, Address, unsigned char, size_t, Object)                                                        \
+  X(cuMemsetD16Async, Address, unsigned short, size_t, Object)                                                      \
+  X(cuMemsetD32Async, Address, unsigned, size_t, Object)                                                            \
+  X(cuMemsetD2D8Async, Address, size_t, unsigned char, size_t, size_t, Object)                                      \
+  X(cuMemsetD2D16Async, Address, size_t, unsigned short, size_t, size_t, Object)                                    \
+  X(cuMemsetD2D32Async, Address, size_t, unsigned, size_t, size_t, Object)                                          \
+  X(cuStreamCreateWithPriority, Object*, unsigned, int)                                                             \
+  X(cuStreamDestroy_v2, Object)                                                                                     \
+  X(cuStreamQuery, Object)                                                                                          \
+  X(cuStreamSynchronize, Object)                                                                                    \
+  X(cuStreamWaitEvent, Object, Object, unsigned)                                                                    \
+  X(cuStreamAddCallback, Object, void (*)(Object, Result, void*), void*, unsigned)                                  \
+  X(cuEventCreate, Object*, unsigned)                                                                               \
+  X(cuEventDestroy_v2, Object)                                                                                      \
+  X(cuEventRecord, Object, Object)                                                                                  \
+  X(cuEventQuery, Object)                                                                                           \
+  X(cuEventSynchronize, Object)                                                                                     \
+  X(cuEventElapsedTime, float*, Object, Object)                                                                     \
+  X(cuModuleLoadDataEx, Object*, const void*, unsigned, const int*, void**)                                         \
+  X(cuModuleUnload, Object)                                                                                         \
+  X(cuModuleGetFunction, Object*, Object, const char*)                                                              \
+  X(cuModuleGetGlobal_v2, std::byte**, size_t*, Object, const char*)                                                \
+  X(cuFuncGetAttribute, int*, int, Object)                                                                          \
+  X(cuFuncSetAttribute, Object, int, int)                                                                           \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, Object, int, size_t)                                         \
+  X(cuLaunchKernel, Object, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Object,           \
+    const void**, void**)                                                                                           \
+  X(cuLaunchCooperativeKernel, Object, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Object, \
+    const void**)
+// clang-format on
+
+struct Library {
+#define SATEEN_MEMBER(name, ...) Result (*name)(__VA_ARGS__);
+  SATEEN_NVIDIA_SYMBOLS(SATEEN_MEMBER)
+#undef SATEEN_MEMBER
+};
+
+/// Opens and starts the library. Throws UserError with advice if it is missing, too old, or finds no GPU.
+const Library& open_library();
+
+inline void check(Result result) {
+  if (result != 0) throw Error(static_cast<Status>(result));
+}
+
+/// A device's primary context: the one that NVIDIA's runtime uses too, so memory passes between the two.
+class Context {
+ public:
+  Context(const Library& library, int device) : library_(library), device_(device) {}
+
+  /// Makes the context current on this thread, starting it if need be.
+  const Library& enter() {
+    Object current = nullptr;
+    library_.cuCtxGetCurrent(&current);
+    if (!current || current != context_.load(std::memory_order_acquire)) check(library_.cuCtxSetCurrent(object()));
+    return library_;
+  }
+  /// For releasing things, where a failure changes nothing.
+  const Library& enter_quietly() noexcept;
+  const Library& library() const { return library_; }
+  int device() const { return device_; }
+  Object object();
+  void reset();
+
+ private:
+  const Library& library_;
+  const int device_;
+  std::mutex mutex_;
+  std::atomic<Object> context_{nullptr};
+};
+
+}  // namespace sateen::driver::nvidia

@@ -1,0 +1,118 @@
+#include "drivers/nvidia/queue.h"
+
+#include "drivers/nvidia/module.h"
+
+namespace sateen::driver::nvidia {
+namespace {
+
+bool ready(Result result) {
+  if (static_cast<Status>(result) == Status::kNotReady) return false;
+  check(result);
+  return true;
+}
+
+class NvidiaEvent final : public Event {
+ public:
+  NvidiaEvent(Context& context, EventOptions options) : context_(context) {
+    constexpr unsigned kBlocking = 1, kUntimed = 2;
+    check(context.enter().cuEventCreate(&event_, (options.blocking ? kBlocking : 0) | (options.timed ? 0 : kUntimed)));
+  }
+  NvidiaEvent(const NvidiaEvent&) = delete;
+  NvidiaEvent& operator=(const NvidiaEvent&) = delete;
+  ~NvidiaEvent() override { context_.enter_quietly().cuEventDestroy_v2(event_); }
+
+  static Object of(Event& event) { return static_cast<NvidiaEvent&>(event).event_; }
+
+  bool done() override { return ready(context_.enter().cuEventQuery(event_)); }
+  void synchronize() override { check(context_.enter().cuEventSynchronize(event_)); }
+  float milliseconds_since(Event& start) override {
+    float milliseconds = 0;
+    check(context_.enter().cuEventElapsedTime(&milliseconds, of(start), event_));
+    return milliseconds;
+  }
+
+ private:
+  Context& context_;
+  Object event_ = nullptr;
+};
+
+class NvidiaQueue final : public Queue {
+ public:
+  NvidiaQueue(Context& context, QueueOptions options) : context_(context) {
+    constexpr unsigned kNonBlocking = 1;
+    const Library& library = context.enter();
+    if (!options.is_default) check(library.cuStreamCreateWithPriority(&stream_, kNonBlocking, options.priority));
+  }
+  NvidiaQueue(const NvidiaQueue&) = delete;
+  NvidiaQueue& operator=(const NvidiaQueue&) = delete;
+  ~NvidiaQueue() override {
+    if (stream_) context_.enter_quietly().cuStreamDestroy_v2(stream_);
+  }
+
+  Object stream() const { return stream_; }
+
+  void launch(const Launch& launch) override { launch_kernel(context_, stream_, launch); }
+
+  // The library reads a pageable source before it returns, which is all that kSourceRead asks.
+  void copy(const Copy& copy, Completion completion) override {
+    const Library& library = context_.enter();
+    if (copy.height == 1 && copy.depth == 1) {
+      check(library.cuMemcpyAsync(copy.to, copy.from, copy.width, stream_));
+    } else {
+      const auto side = [&](Address address, size_t pitch, size_t slice) {
+        return Copy3D::Side{.address = address, .pitch = pitch, .height = copy.depth > 1 ? slice / pitch : copy.height};
+      };
+      const Copy3D box{side(copy.from, copy.from_pitch, copy.from_slice), side(copy.to, copy.to_pitch, copy.to_slice),
+                       copy.width, copy.height, copy.depth};
+      check(library.cuMemcpy3DAsync_v2(&box, stream_));
+    }
+    if (completion == Completion::kDone) check(library.cuStreamSynchronize(stream_));
+  }
+
+  void fill(const Fill& fill) override {
+    const Library& library = context_.enter();
+    const auto with = [&](auto row, auto rows) {
+      check(fill.height == 1 ? row(fill.to, fill.value, fill.width, stream_)
+                             : rows(fill.to, fill.pitch, fill.value, fill.width, fill.height, stream_));
+    };
+    if (fill.element_bytes == 1) return with(library.cuMemsetD8Async, library.cuMemsetD2D8Async);
+    if (fill.element_bytes == 2) return with(library.cuMemsetD16Async, library.cuMemsetD2D16Async);
+    with(library.cuMemsetD32Async, library.cuMemsetD2D32Async);
+  }
+
+  void call(std::function<void(Status)> function) override {
+    using Function = std::function<void(Status)>;
+    const auto trampoline = [](Object /*stream*/, Result result, void* data) {
+      const std::unique_ptr<Function> owned(static_cast<Function*>(data));
+      (*owned)(static_cast<Status>(result));
+    };
+    const Library& library = context_.enter();
+    auto* const pending = new Function(std::move(function));
+    const Result result = library.cuStreamAddCallback(stream_, trampoline, pending, 0);
+    if (result != 0) delete pending;
+    check(result);
+  }
+
+  void record(Event& event) override { check(context_.enter().cuEventRecord(NvidiaEvent::of(event), stream_)); }
+  void wait(Event& event) override { check(context_.enter().cuStreamWaitEvent(stream_, NvidiaEvent::of(event), 0)); }
+  bool idle() override { return ready(context_.enter().cuStreamQuery(stream_)); }
+  void synchronize() override { check(context_.enter().cuStreamSynchronize(stream_)); }
+
+ private:
+  Context& context_;
+  Object stream_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Queue> make_queue(Context& context, QueueOptions options) {
+  return std::make_unique<NvidiaQueue>(context, options);
+}
+
+std::unique_ptr<Event> make_event(Context& context, EventOptions options) {
+  return std::make_unique<NvidiaEvent>(context, options);
+}
+
+Object stream_of(const Queue& queue) { return static_cast<const NvidiaQueue&>(queue).stream(); }
+
+}  // namespace sateen::driver::nvidia

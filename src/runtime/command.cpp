@@ -1,0 +1,45 @@
+#include "runtime/command.h"
+
+#include "runtime/capture.h"
+#include "runtime/event.h"
+#include "runtime/graph.h"
+#include "runtime/graph_memory.h"
+
+namespace sateen::runtime {
+namespace {
+
+struct Runner {
+  void operator()(const KernelCall& call) const { run(stream, call); }
+  void operator()(const CopyCommand& copy) const { run(stream, copy, timing); }
+  void operator()(const FillCommand& fill) const { run(stream, fill, timing); }
+  void operator()(const HostCall& call) const {
+    stream.submit([&](driver::Queue& queue) {
+      queue.call([call](Status status) {
+        if (status == Status::kSuccess) call.function(call.data);
+      });
+    });
+  }
+  void operator()(const ChildGraph& child) const {
+    for (const size_t index : child.graph->order()) child.graph->nodes()[index]->replay(stream);
+  }
+  void operator()(const Empty& /*nothing*/) const {}
+  void operator()(const WaitForEvent& wait) const { handles<Event>().at(wait.event)->hold_back(stream); }
+  void operator()(const RecordEvent& record) const { handles<Event>().at(record.event)->record(stream); }
+  void operator()(const AllocateMemory& allocate) const { allocate.memory->hand_out(); }
+  void operator()(const FreeMemory& free) const { GraphMemory::take_back(free.address); }
+
+  Stream& stream;
+  Timing timing;
+};
+
+}  // namespace
+
+void submit(Stream& stream, Command command, Timing timing) {
+  if (!stream.capturing()) return std::visit(Runner{stream, timing}, command);
+  if (timing == Timing::kBlocking) refuse_in_capture(stream);
+  capture(stream, std::move(command));
+}
+
+void replay(Stream& stream, const Command& command) { std::visit(Runner{stream, Timing::kReplayed}, command); }
+
+}  // namespace sateen::runtime

@@ -1,0 +1,140 @@
+#include "runtime/device.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "runtime/device_selection.h"
+#include "runtime/kernel_cache.h"
+#include "runtime/stream.h"
+
+namespace sateen::runtime {
+namespace {
+
+constexpr std::array<size_t, 7> kDefaultLimits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+
+std::atomic<bool> started{false};
+thread_local int current_ordinal = 0;
+
+struct Machine {
+  Machine() {
+    const std::array<DriverEntry, 2> drivers{{
+        {"nvidia", true, driver::discover_nvidia},
+        {"cpu", false, [] { return driver::discover_cpu(lower_cached); }},
+    }};
+    const char* request = std::getenv("SATEEN_DEVICE");
+    try {
+      for (SelectedDevice& selected : select_devices(request ? request : "", drivers))
+        devices.push_back(std::make_unique<Device>(devices.size(), selected.driver_name, std::move(selected.device)));
+      started = true;
+    } catch (const UserError& error) {
+      failure = error.what();
+    }
+  }
+
+  std::vector<std::unique_ptr<Device>> devices;
+  std::string failure;
+  std::atomic_flag failure_told;
+};
+
+}  // namespace
+
+Device::Device(int ordinal, std::string_view driver_name, std::unique_ptr<driver::Device> device)
+    : ordinal_(ordinal),
+      driver_name_(driver_name),
+      driver_(std::move(device)),
+      properties_(driver_->properties()),
+      streams_(std::make_unique<StreamSet>(*this)),
+      limits_(kDefaultLimits) {}
+
+Device::~Device() = default;
+
+void Device::synchronize() {
+  std::vector<std::shared_ptr<void>> retired;
+  {
+    const std::scoped_lock lock(mutex_);
+    retired.swap(retired_);
+  }
+  try {
+    streams_->synchronize_all();
+  } catch (...) {
+    for (auto& object : retired) retire(std::move(object));
+    throw;
+  }
+}
+
+void Device::retire(std::shared_ptr<void> object) {
+  const std::scoped_lock lock(mutex_);
+  retired_.push_back(std::move(object));
+}
+
+void Device::drop_retired() {
+  std::vector<std::shared_ptr<void>> retired;
+  const std::scoped_lock lock(mutex_);
+  retired.swap(retired_);
+}
+
+size_t Device::limit(Limit limit) {
+  const std::scoped_lock lock(mutex_);
+  return limits_.at(static_cast<size_t>(limit));
+}
+
+void Device::set_limit(Limit limit, size_t value) {
+  if (limit <= Limit::kHeap) guard([&] { driver_->set_limit(static_cast<driver::Limit>(limit), value); });
+  const std::scoped_lock lock(mutex_);
+  limits_.at(static_cast<size_t>(limit)) = value;
+}
+
+bool Device::can_reach(Device& peer) {
+  return &peer != this && same_driver(peer) && driver_->reach(*peer.driver_, false);
+}
+
+void Device::enable_peer(Device& peer) {
+  require(&peer != this, Status::kInvalidDevice);
+  require(can_reach(peer), Status::kPeerUnreachable);
+  const std::scoped_lock lock(mutex_);
+  require(!std::ranges::count(peers_, &peer), Status::kPeerAlreadyEnabled);
+  driver_->reach(*peer.driver_, true);
+  peers_.push_back(&peer);
+}
+
+void Device::disable_peer(Device& peer) {
+  const std::scoped_lock lock(mutex_);
+  require(std::erase(peers_, &peer) != 0, Status::kPeerNotEnabled);
+}
+
+void Device::reset() {
+  const std::scoped_lock lock(mutex_);
+  driver_->reset();
+  limits_ = kDefaultLimits;
+  peers_.clear();
+  std::destroy_at(&preferences_);
+  std::construct_at(&preferences_);
+  fault_ = Status::kSuccess;
+}
+
+std::span<const std::unique_ptr<Device>> devices() {
+  auto& machine = immortal<Machine>();
+  if (!machine.devices.empty()) return machine.devices;
+  if (machine.failure_told.test_and_set()) fail(Status::kNoDevice);
+  throw Error(Status::kNoDevice, "{}", machine.failure);
+}
+
+bool has_started() { return started; }
+
+Device& device_at(int ordinal) {
+  const auto all = devices();
+  require(static_cast<size_t>(ordinal) < all.size(), Status::kInvalidDevice);
+  return *all[ordinal];
+}
+
+Device& current_device() { return *devices()[current_ordinal]; }
+
+Device& usable_device() {
+  Device& device = current_device();
+  device.check();
+  return device;
+}
+
+void set_current_device(const Device& device) { current_ordinal = device.ordinal(); }
+
+}  // namespace sateen::runtime

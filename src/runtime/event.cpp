@@ -1,0 +1,53 @@
+#include "runtime/event.h"
+
+#include "runtime/capture.h"
+
+namespace sateen::runtime {
+
+Event::Event(Device& device, driver::EventOptions options)
+    : device_(device),
+      timed_(options.timed),
+      event_(device.guard([&] { return device.driver().create_event(options); })) {}
+
+void Event::record(Stream& stream) {
+  require(&stream.device() == &device_, Status::kInvalidHandle);
+  const bool capturing = stream.capturing();
+  if (capturing)
+    capture_record(stream, handle_);
+  else
+    stream.submit([&](driver::Queue& queue) { queue.record(*event_); });
+  recorded_ = !capturing;
+  captured_ = capturing;
+}
+
+void Event::hold_back(Stream& stream) {
+  if (captured_ && capture_wait(stream, handle_)) return;
+  if (!recorded_) return stream.device().check();
+  if (stream.capturing()) refuse_in_capture(stream, Status::kCaptureIsolation);
+  // Drivers know nothing of each other's events, so the host does the waiting.
+  if (!device_.same_driver(stream.device())) return synchronize();
+  stream.submit([&](driver::Queue& queue) { queue.wait(*event_); });
+}
+
+void Event::refuse_if_captured() {
+  if (captured_) refuse_captured_event(handle_);
+}
+
+bool Event::done() {
+  refuse_if_captured();
+  return device_.guard([&] { return event_->done(); });
+}
+
+void Event::synchronize() {
+  refuse_if_captured();
+  device_.guard([&] { event_->synchronize(); });
+}
+
+float Event::milliseconds_since(Event& start) {
+  const bool start_done = start.done(), end_done = done();
+  require(timed_ && start.timed_ && recorded_ && start.recorded_ && &device_ == &start.device_, Status::kInvalidHandle);
+  require(start_done && end_done, Status::kNotReady);
+  return device_.guard([&] { return event_->milliseconds_since(*start.event_); });
+}
+
+}  // namespace sateen::runtime

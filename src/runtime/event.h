@@ -1,0 +1,31 @@
+// Events: points in a stream that other streams and the host can wait for.
+#pragma once
+#include "runtime/stream.h"
+
+namespace sateen::runtime {
+
+class Event {
+ public:
+  Event(Device& device, driver::EventOptions options);
+
+  Device& device() const { return device_; }
+  Handle handle() const { return handle_; }
+  /// In a capturing stream these two make edges of the graph.
+  void record(Stream& stream);
+  void hold_back(Stream& stream);
+  bool done();
+  void synchronize();
+  /// Throws kNotReady if either event is pending.
+  float milliseconds_since(Event& start);
+
+ private:
+  void refuse_if_captured();
+
+  Device& device_;
+  const Handle handle_ = new_handle();
+  const bool timed_;
+  const std::unique_ptr<driver::Event> event_;
+  std::atomic<bool> recorded_{false}, captured_{false};
+};
+
+}  // namespace sateen::runtime

@@ -1,0 +1,52 @@
+// Graphs of commands. As in CUDA, one thread at a time may use a graph.
+#pragma once
+#include "runtime/command.h"
+
+namespace sateen::runtime {
+
+struct Node {
+  /// Checks the command, and takes its own copy of a child graph.
+  void set(Command replacement);
+  /// A node of another device runs there, still in the stream's order.
+  void replay(Stream& stream) const;
+
+  Graph* graph;
+  Device* device;
+  Command command = Empty{};
+  std::vector<Node*> after;
+  const Handle handle = new_handle();
+  Handle original = nullptr;  ///< The node that this one is a clone of.
+  bool enabled = true;
+  std::vector<void*> argument_addresses;  ///< Lent to a program that reads a kernel node.
+};
+
+class Graph {
+ public:
+  Graph() = default;
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph();
+
+  Handle handle() const { return handle_; }
+  /// In the order of their making.
+  std::span<const std::shared_ptr<Node>> nodes() const { return nodes_; }
+  /// Throws if the node is not of this graph.
+  Node& node(Handle handle) const;
+  Node& add(Device& device, Command command, std::span<const Handle> after);
+  void remove(Node& node);
+  /// These change all of the edges or none.
+  void add_edges(std::span<const Handle> from, std::span<const Handle> to) const;
+  void remove_edges(std::span<const Handle> from, std::span<const Handle> to) const;
+
+  std::shared_ptr<Graph> clone() const;
+  /// For each node, the indices of those that it follows.
+  std::vector<std::vector<size_t>> edges() const;
+  /// The nodes' indices, each after those that it follows, and otherwise earliest first. Throws if there is a cycle.
+  std::vector<size_t> order() const;
+
+ private:
+  const Handle handle_ = new_handle();
+  std::vector<std::shared_ptr<Node>> nodes_;
+};
+
+}  // namespace sateen::runtime

@@ -1,0 +1,81 @@
+#include "runtime/lifetime.h"
+
+#include "runtime/capture.h"
+#include "runtime/event.h"
+#include "runtime/graph_memory.h"
+#include "runtime/pool.h"
+#include "runtime/texture.h"
+
+namespace sateen::runtime {
+namespace {
+
+Allocation starting_at(const void* address, Status otherwise = Status::kInvalidValue) {
+  const auto allocation = find_allocation(address);
+  if (!allocation) fail(otherwise);
+  require(allocation->address == address);
+  return *allocation;
+}
+
+void wait_and_release(const Allocation& allocation) {
+  require(allocation.owner == Owner::kProgram);
+  synchronize_users(allocation);
+  release(allocation);
+}
+
+}  // namespace
+
+void free_device_memory(const void* address) {
+  refuse_unsafe_call();
+  const Allocation allocation = starting_at(address);
+  require(allocation.kind == MemoryKind::kDevice || allocation.kind == MemoryKind::kManaged);
+  if (allocation.owner == Owner::kGraph) return GraphMemory::take_back(address);
+  if (allocation.owner != Owner::kPool) return wait_and_release(allocation);
+  synchronize_users(allocation);
+  Pool::free(address, nullptr);
+}
+
+void free_pinned_memory(const void* address) {
+  refuse_unsafe_call();
+  const Allocation allocation = starting_at(address);
+  require(allocation.kind == MemoryKind::kPinned);
+  wait_and_release(allocation);
+}
+
+void unregister_host_memory(const void* address) {
+  const Allocation allocation = starting_at(address, Status::kNotRegistered);
+  require(allocation.kind == MemoryKind::kRegistered);
+  wait_and_release(allocation);
+}
+
+std::byte* allocate_in_order(Stream& stream, size_t bytes, Handle pool) {
+  const auto source = pool ? handles<Pool>().at(pool, Status::kInvalidValue) : Pool::current_for(stream.device());
+  if (!bytes) return nullptr;
+  if (!stream.capturing()) return source->allocate(bytes, stream);
+  const auto memory = std::make_shared<GraphMemory>(source->device(), bytes);
+  capture(stream, AllocateMemory{memory});
+  return memory->address();
+}
+
+void free_in_order(Stream& stream, const void* address) {
+  const Allocation allocation = starting_at(address);
+  if (allocation.owner == Owner::kGraph) return submit(stream, FreeMemory{address});
+  require(!stream.capturing() && allocation.kind == MemoryKind::kDevice);
+  if (allocation.owner == Owner::kPool) return Pool::free(address, &stream);
+  wait_and_release(allocation);
+}
+
+void reset_device(Device& device) {
+  device.streams().clear();
+  handles<Event>().remove_if([&](const Event& event) { return &event.device() == &device; });
+  forget_textures(device);
+  forget_arrays(device);
+  Pool::forget_all(device);
+  GraphMemory::take_back_all(device);
+  Module::unload_all(device);
+  device.drop_retired();
+  release_all(device);
+  device.reset();
+  Module::restore_all();
+}
+
+}  // namespace sateen::runtime

@@ -1,0 +1,186 @@
+#include "runtime/memory.h"
+
+#include <map>
+#include <shared_mutex>
+
+#include "runtime/pool.h"
+#include "runtime/stream.h"
+
+namespace sateen::runtime {
+namespace {
+
+class Registry {
+ public:
+  /// Returns false if the range overlaps another.
+  bool add(Allocation& allocation) {
+    const std::scoped_lock lock(mutex_);
+    const auto next = ranges_.lower_bound(allocation.address);
+    if (next != ranges_.end() && next->first < allocation.address + allocation.bytes) return false;
+    if (holder(allocation.address)) return false;
+    allocation.id = ++last_id_;
+    ranges_.emplace_hint(next, allocation.address, allocation);
+    return true;
+  }
+
+  bool remove(const Allocation& allocation) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = ranges_.find(allocation.address);
+    if (found == ranges_.end() || found->second.id != allocation.id) return false;
+    ranges_.erase(found);
+    return true;
+  }
+
+  std::optional<Allocation> find(const std::byte* address) {
+    const std::shared_lock lock(mutex_);
+    const Allocation* found = holder(address);
+    return found ? std::optional(*found) : std::nullopt;
+  }
+
+  std::vector<Allocation> of(const Device& device) {
+    std::vector<Allocation> result;
+    const std::shared_lock lock(mutex_);
+    for (const auto& [address, allocation] : ranges_)
+      if (allocation.device == &device) result.push_back(allocation);
+    return result;
+  }
+
+ private:
+  const Allocation* holder(const std::byte* address) const {
+    auto found = ranges_.upper_bound(address);
+    if (found == ranges_.begin()) return nullptr;
+    const Allocation& before = (--found)->second;
+    return static_cast<size_t>(address - before.address) < before.bytes ? &before : nullptr;
+  }
+
+  std::shared_mutex mutex_;
+  std::map<const std::byte*, Allocation> ranges_;
+  uint64_t last_id_ = 0;
+};
+
+Device* first_device(bool host_memory) {
+  for (const auto& device : devices())
+    if (device->properties().host_memory == host_memory) return device.get();
+  return nullptr;
+}
+
+/// Memory that the host sees must serve every device. A GPU's driver makes it where there is one, since a processor can
+/// use that as it is; the processor's driver is then only told of it.
+struct Providers {
+  Providers(Device& device, MemoryKind kind) : maker(&device) {
+    if (kind == MemoryKind::kDevice) return;
+    Device* const gpu = device.properties().host_memory ? first_device(false) : &device;
+    if (!gpu) return;
+    maker = gpu;
+    guest = first_device(true);
+  }
+
+  Device* maker;
+  Device* guest = nullptr;
+};
+
+void give_back(const Allocation& allocation) {
+  const Providers providers(*allocation.device, allocation.kind);
+  if (providers.guest) providers.guest->driver().release(allocation.address, allocation.bytes, MemoryKind::kRegistered);
+  providers.maker->driver().release(allocation.address, allocation.bytes, allocation.kind);
+}
+
+std::byte* obtain(Device& device, size_t bytes, MemoryKind kind) {
+  const auto attempt = [&] { return device.guard([&] { return device.driver().allocate(bytes, kind); }); };
+  try {
+    return attempt();
+  } catch (const Error& error) {
+    if (error.status() != Status::kOutOfMemory || bytes > device.properties().memory_bytes) throw;
+  }
+  device.synchronize();
+  trim_pools(device);
+  return attempt();
+}
+
+}  // namespace
+
+std::optional<Allocation> find_allocation(const void* address) {
+  return immortal<Registry>().find(static_cast<const std::byte*>(address));
+}
+
+Allocation allocate(Device& device, size_t bytes, MemoryKind kind, Owner owner, unsigned flags) {
+  device.check();
+  const Providers providers(device, kind);
+  std::byte* const address = obtain(*providers.maker, bytes, kind);
+  if (providers.guest) providers.guest->driver().pin(address, bytes);
+  // Memory that was made by a GPU's driver dies with that GPU.
+  Allocation allocation{address, bytes, kind, owner, providers.maker, address, flags};
+  if (!immortal<Registry>().add(allocation)) {
+    give_back(allocation);
+    throw Error(Status::kAlreadyRegistered, "host memory was freed while it was still registered");
+  }
+  return allocation;
+}
+
+void register_host_memory(Device& device, void* address, size_t bytes, unsigned flags) {
+  device.check();
+  auto* const start = static_cast<std::byte*>(address);
+  require(start && bytes && fits(std::bit_cast<uintptr_t>(start), bytes, SIZE_MAX));
+  const Providers providers(device, MemoryKind::kRegistered);
+  Allocation allocation{start, bytes, MemoryKind::kRegistered, Owner::kProgram, providers.maker, start, flags};
+  auto& registry = immortal<Registry>();
+  // The range is claimed first, so that no driver sees one twice.
+  if (!registry.add(allocation)) {
+    const auto other = registry.find(start);
+    fail(other && other->kind != MemoryKind::kRegistered ? Status::kInvalidValue : Status::kAlreadyRegistered);
+  }
+  try {
+    allocation.device_address = providers.maker->guard([&] { return providers.maker->driver().pin(start, bytes); });
+  } catch (...) {
+    registry.remove(allocation);
+    throw;
+  }
+  if (providers.guest) providers.guest->driver().pin(start, bytes);
+  if (allocation.device_address != start && registry.remove(allocation)) registry.add(allocation);
+}
+
+Allocation register_variable(Device& device, std::byte* address, size_t bytes) {
+  Allocation allocation{address, bytes, MemoryKind::kDevice, Owner::kModule, &device, address};
+  if (bytes) immortal<Registry>().add(allocation);
+  return allocation;
+}
+
+void release(const Allocation& allocation) {
+  if (immortal<Registry>().remove(allocation) && allocation.owner != Owner::kModule) give_back(allocation);
+}
+
+void synchronize_users(const Allocation& allocation) {
+  allocation.device->synchronize();
+  for (const auto& device : devices()) {
+    if (device.get() == allocation.device || !device->streams().started() || device->fault() != Status::kSuccess)
+      continue;
+    // A stray access from another processor would be no fault of a kernel's alone: it could spoil the host's heap.
+    if (allocation.kind != MemoryKind::kDevice ||
+        (device->properties().host_memory && device->same_driver(*allocation.device)))
+      device->synchronize();
+  }
+}
+
+void release_all(const Device& device) {
+  for (const Allocation& allocation : immortal<Registry>().of(device)) release(allocation);
+}
+
+size_t pitch_for(size_t width) {
+  constexpr size_t kAlignment = 512;
+  return checked_sum(width, kAlignment - 1, Status::kOutOfMemory) / kAlignment * kAlignment;
+}
+
+OwnedMemory::OwnedMemory(Device& device, size_t bytes, MemoryKind kind, Owner owner)
+    : allocation_(new Allocation(allocate(device, bytes, kind, owner)), [](const Allocation* allocation) {
+        release(*allocation);
+        delete allocation;
+      }) {}
+
+void OwnedMemory::release_now() { allocation_ = nullptr; }
+
+OwnedMemory::~OwnedMemory() {
+  if (!allocation_) return;
+  Device& owner = device();
+  owner.retire(std::move(allocation_));
+}
+
+}  // namespace sateen::runtime
