@@ -1,1 +1,3 @@
 add_subdirectory(cc)
+add_subdirectory(sateen)
+add_subdirectory(toolkit)

@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/code_action.h"
+#include "compiler/frontend/vendor_headers.h"
 #include "support/error.h"
 #include "support/hash.h"
 
@@ -49,6 +50,22 @@ class Recorder : public DiagnosticConsumer {
   std::string text_;
   llvm::raw_string_ostream stream_{text_};
   TextDiagnosticPrinter printer_{stream_, options_};
+};
+
+class WithoutVendorHeaders : public llvm::vfs::ProxyFileSystem {
+ public:
+  WithoutVendorHeaders() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine& path) override {
+    auto file = ProxyFileSystem::openFileForRead(path);
+    if (file && is_vendor_header(path.str())) return std::make_error_code(std::errc::no_such_file_or_directory);
+    return file;
+  }
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine& path) override {
+    auto found = ProxyFileSystem::status(path);
+    if (found && is_vendor_header(path.str())) return std::make_error_code(std::errc::no_such_file_or_directory);
+    return found;
+  }
 };
 
 class FileList : public DependencyCollector {
@@ -101,7 +118,7 @@ ClangPass::ClangPass(const std::string& source, const Options& options, Side sid
   const std::shared_ptr<CompilerInvocation> invocation = make_invocation(source, options, side, diagnostics_);
   if (!invocation) return;
   compiler_ = std::make_unique<CompilerInstance>(invocation);
-  compiler_->createVirtualFileSystem();
+  compiler_->createVirtualFileSystem(llvm::makeIntrusiveRefCnt<WithoutVendorHeaders>());
   compiler_->createDiagnostics(new Recorder(invocation->getDiagnosticOpts(), diagnostics_));
   compiler_->setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
   const auto files = std::make_shared<FileList>(options.list_system_headers);

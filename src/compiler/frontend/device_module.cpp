@@ -9,6 +9,8 @@
 #include "compiler/frontend/image_tables.h"
 #include "compiler/frontend/managed.h"
 #include "compiler/frontend/marks.h"
+#include "compiler/passes/abstract_math.h"
+#include "compiler/passes/atomic_scopes.h"
 #include "compiler/passes/cuda_arithmetic.h"
 #include "compiler/passes/reachability.h"
 #include "compiler/passes/source_location.h"
@@ -64,6 +66,8 @@ void refuse_vendor_intrinsics(const Module& module) {
 }  // namespace
 
 void prepare_device_module(Module& module, const Options& options, Side side) {
+  apply_atomic_scopes(module);
+  make_math_abstract(module, options.fast_math);
   drop_lists(module);
   redirect_managed_variables(module);
   if (!options.relocatable) close_device_module(module, Side::kNative);

@@ -20,6 +20,7 @@ struct Options {
   bool relocatable = false;
   bool line_info = false;  ///< In the PTX. Portable IR always has it.
   bool fuse_multiply_add = true;
+  bool fast_math = false;  ///< The fast forms of the maths functions.
   bool flush_denormals = false;
   bool approximate_division = false;
   bool per_thread_stream = false;

@@ -53,8 +53,8 @@ class Parser {
           !is_binary(input.text))
         input.language = *line_.language;
     choose_passes(line_.architectures, line_.device);
-    line_.device.flush_denormals = line_.flush_denormals.value_or(line_.fast_math);
-    line_.device.approximate_division = !line_.precise_division.value_or(!line_.fast_math);
+    line_.device.flush_denormals = line_.flush_denormals.value_or(line_.device.fast_math);
+    line_.device.approximate_division = !line_.precise_division.value_or(!line_.device.fast_math);
     line_.device.fuse_multiply_add = line_.fuse_multiply_add.value_or(true);
     return std::move(static_cast<CommandLine&>(line_));
   }
@@ -136,7 +136,7 @@ class Parser {
         starts_with_any(word, {"-W", "-f", "-m", "-g", "-pthread", "-pedantic", "-pipe", "-rdynamic", "-static"});
     if (!is_hosts && !line_.forward_unknown)
       throw UserError("unknown option {}; pass the host compiler's options with -Xcompiler", word);
-    if (line_.dialect == Dialect::kHipcc && word == "-ffast-math") line_.fast_math = true;
+    if (line_.dialect == Dialect::kHipcc && word == "-ffast-math") line_.device.fast_math = true;
     if (line_.dialect == Dialect::kHipcc && word == "-ffp-contract=off") line_.fuse_multiply_add = false;
     line_.host_flags.push_back(word);
   }

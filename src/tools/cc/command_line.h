@@ -57,7 +57,6 @@ struct CommandLine {
   bool no_device_link = false;
   bool shared = false;
   bool link_runtime = true;
-  bool fast_math = false;
   bool verbose = false;
   bool dry_run = false;
   bool run = false;

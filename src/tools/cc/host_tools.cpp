@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/frontend/clang_flags.h"
+#include "support/error.h"
 #include "support/installation.h"
 
 namespace sateen::cc {
@@ -19,6 +20,14 @@ bool is_replaced(const Input& input) {
   return std::ranges::find(kFlags, input.text) != kFlags.end() || fs::path(input.text).filename() == "libgomp.so";
 }
 
+/// NVIDIA's own build of a library would bring NVIDIA's runtime, which knows nothing of Sateen's memory.
+void refuse_missing_library(const std::string& flag) {
+  for (const char* start :
+       {"-lcublas", "-lcufft", "-lcurand", "-lcusolver", "-lcusparse", "-lcudnn", "-lnccl", "-lnpp", "-lnvjpeg"})
+    if (flag.starts_with(start) && !fs::exists(installation_root() / "lib" / ("lib" + flag.substr(2) + ".so")))
+      throw UserError("{} names a library that Sateen does not have", flag);
+}
+
 Words source_flags(const CommandLine& line, Language language) {
   Words flags;
   const bool is_c = language == Language::kC || language == Language::kAssembly;
@@ -28,7 +37,7 @@ Words source_flags(const CommandLine& line, Language language) {
   if (line.dialect == Dialect::kHipcc || language == Language::kHip)
     append(flags, {"-U__NVCC__", "-D__HIP_PLATFORM_AMD__"});
   if (language == Language::kHip) append(flags, {"-D__HIPCC__", "-D__HIP__"});
-  if (line.fast_math && has_kernels(language)) flags.emplace_back("-D__USE_FAST_MATH__");
+  if (line.device.fast_math && has_kernels(language)) flags.emplace_back("-D__USE_FAST_MATH__");
   append(flags, line.preprocessor_flags);
   append(flags, line.host_flags);
   return flags;
@@ -70,12 +79,14 @@ Words link_command(const CommandLine& line, const std::vector<Input>& inputs, co
   for (const std::string& flag : line.host_flags)
     if (!flag.starts_with("-fopenmp") || flag.starts_with("-fopenmp-")) command.push_back(flag);
   for (const std::string& folder : line.library_folders) command.push_back("-L" + folder);
-  for (const Input& input : inputs)
+  for (const Input& input : inputs) {
+    refuse_missing_library(input.text);
     if (!is_replaced(input)) command.push_back(input.text);
+  }
   append(command, {"-Xlinker", "-rpath", "-Xlinker", libraries, "-Wl,--as-needed"});
   if (line.link_runtime || std::ranges::any_of(inputs, is_replaced)) command.emplace_back("-lsateen");
-  // -ccbin may name a C compiler.
-  append(command, {frontend::llvm_root() / "lib/libomp.so", "-lstdc++", "-lm"});
+  if (const fs::path openmp = frontend::llvm_root() / "lib/libomp.so"; fs::exists(openmp)) command.push_back(openmp);
+  append(command, {"-lstdc++", "-lm"});  // -ccbin may name a C compiler.
   return command;
 }
 

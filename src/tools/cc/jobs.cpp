@@ -1,11 +1,14 @@
 #include "tools/cc/jobs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/frontend/compile.h"
+#include "compiler/frontend/vendor_headers.h"
 #include "image/ptx_text.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/make_rules.h"
 #include "support/process.h"
 #include "tools/cc/host_tools.h"
 
@@ -15,16 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_source(const Input& input) { return input.language < Language::kLinkerFile; }
-
-std::string escape_for_make(std::string_view path) {
-  std::string escaped;
-  for (const char letter : path) {
-    if (letter == ' ' || letter == '#') escaped += '\\';
-    if (letter == '$') escaped += '$';
-    escaped += letter;
-  }
-  return escaped;
-}
 
 class Jobs {
  public:
@@ -92,7 +85,10 @@ class Jobs {
   }
 
   void translate(const Input& source) {
-    if (line_.goal == Goal::kObject) return compile(source, output_for(source, ".o"));
+    if (line_.goal == Goal::kObject) {
+      compile(source, output_for(source, ".o"));
+      return write_dependencies(output_for(source, ".o"));
+    }
     if (line_.goal == Goal::kPreprocessed || line_.goal == Goal::kDependencies) return preprocess(source);
     if (!has_kernels(source.language)) throw UserError("{} has no device code; -x cu makes it CUDA", source.text);
     if (!announce("sateen-cc device " + source.text)) return;
@@ -103,12 +99,8 @@ class Jobs {
         (as_text ? frontend::compile_portable_text : frontend::compile_image)(source.text, options);
     const std::string output = output_for(source, as_text ? ".ll" : line_.image_extension);
     write_output(output, line_.goal == Goal::kPtx ? image::to_ptx_text(compiled.bytes) : compiled.bytes);
-    write_dependencies(output, compiled.files_read);
-  }
-
-  std::string dependency_file(const std::string& output) const {
-    return line_.dependencies.file.empty() ? fs::path(output).replace_extension(".d").string()
-                                           : line_.dependencies.file;
+    files_read_ = compiled.files_read;
+    write_dependencies(output);
   }
 
   Words dependency_flags() const {
@@ -119,14 +111,13 @@ class Jobs {
     return flags;
   }
 
-  void write_dependencies(const std::string& output, const Words& files) const {
-    if (!line_.dependencies.wanted) return;
-    std::string rules = (line_.dependencies.target.empty() ? escape_for_make(output) : line_.dependencies.target) + ":";
-    for (const std::string& file : files) rules += " \\\n  " + escape_for_make(file);
-    rules += '\n';
-    for (size_t at = 1; at < files.size() && line_.dependencies.phony_targets; ++at)
-      rules += escape_for_make(files[at]) + ":\n";
-    write_file(dependency_file(output), rules);
+  /// Lists what has been read since the last output.
+  void write_dependencies(const std::string& output) {
+    const Dependencies& asked = line_.dependencies;
+    const Words files = std::exchange(files_read_, {});
+    if (!asked.wanted || line_.dry_run) return;
+    write_file(asked.file.empty() ? fs::path(output).replace_extension(".d").string() : asked.file,
+               make_rule(asked.target.empty() ? escape_for_make(output) : asked.target, files, asked.phony_targets));
   }
 
   void preprocess(const Input& source) const {
@@ -141,23 +132,29 @@ class Jobs {
     execute(command);
   }
 
-  void compile(const Input& source, const std::string& object) const {
+  void compile_host_only(const Input& source, const std::string& object) {
+    const std::string rules = temporary("dependencies");
     Words command = compiler_command(line_, source);
-    append(command, {"-c", "-o", object});
-    if (!has_kernels(source.language)) {
-      if (line_.dependencies.wanted) {
-        command.emplace_back(line_.device.list_system_headers ? "-MD" : "-MMD");
-        append(command, dependency_flags());
-      }
-      return execute(command);
+    append(command, {"-c", "-o", object, line_.device.list_system_headers ? "-MD" : "-MMD", "-MF", rules});
+    execute(command);
+    if (!fs::exists(rules)) return;  // Plain assembly has none.
+    const Words files = prerequisites(read_file(rules));
+    if (const auto found = std::ranges::find_if(files, frontend::is_vendor_header); found != files.end()) {
+      fs::remove(object);
+      throw UserError("{} includes NVIDIA's {}, a header that Sateen does not have", source.text, *found);
     }
+    append(files_read_, files);
+  }
+
+  void compile(const Input& source, const std::string& object) {
+    if (!has_kernels(source.language)) return compile_host_only(source, object);
     // CMake reads the default architecture from this line.
     if (!announce(fmt::format("sateen-cc -arch compute_{} -c {} -o {}", line_.device.portable.number / 10, source.text,
                               object)))
       return;
     const frontend::Compiled compiled = frontend::compile_object(source.text, device_options(line_, source.language));
     write_file(object, compiled.bytes);
-    write_dependencies(line_.goal == Goal::kObject ? object : output_or("a.out"), compiled.files_read);
+    append(files_read_, compiled.files_read);
   }
 
   /// The inputs, with each source replaced by its object.
@@ -201,6 +198,8 @@ class Jobs {
     }
     const std::string output = output_or("a.out");
     execute(link_command(line_, inputs, output));
+    append(files_read_, linked_files(line_, line_.inputs));
+    write_dependencies(output);
     Words program = {fs::absolute(output)};
     append(program, line_.run_arguments);
     if (!line_.run || !announce(join_words(program))) return 0;
@@ -210,6 +209,7 @@ class Jobs {
   const CommandLine& line_;
   std::optional<TemporaryFolder> scratch_;
   int temporaries_ = 0;
+  Words files_read_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// sateen-cc, which is also nvcc and hipcc under those names.
+// sateen-cc, which is also nvcc, hipcc and ROCm's clang++ under those names.
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -66,7 +66,7 @@ Words from_environment(const char* variable) {
 }
 
 int run(const std::filesystem::path& name, const Words& arguments) {
-  const Dialect dialect = name.filename() == "hipcc" ? Dialect::kHipcc : Dialect::kNvcc;
+  const Dialect dialect = name.filename() == "hipcc" || name.filename() == "clang++" ? Dialect::kHipcc : Dialect::kNvcc;
   Words words = from_environment("NVCC_PREPEND_FLAGS");
   append(words, arguments);
   append(words, from_environment(dialect == Dialect::kHipcc ? "HIPCC_COMPILE_FLAGS_APPEND" : "NVCC_APPEND_FLAGS"));

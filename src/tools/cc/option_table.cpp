@@ -162,7 +162,7 @@ constexpr Option kOptions[] = {
     {"fno-gpu-rdc", kNothing, [](Reading& line, Value) { line.device.relocatable = false; }},
     {"G device-debug lineinfo generate-line-info", kNothing,
      [](Reading& line, Value) { line.device.line_info = true; }},
-    {"use_fast_math use-fast-math", kNothing, turn_on<&CommandLine::fast_math>},
+    {"use_fast_math use-fast-math", kNothing, [](Reading& line, Value) { line.device.fast_math = true; }},
     {"ftz", kValue, [](Reading& line, Value value) { line.flush_denormals = boolean(value); }},
     {"fgpu-flush-denormals-to-zero", kNothing, [](Reading& line, Value) { line.flush_denormals = true; }},
     {"prec-div", kValue, [](Reading& line, Value value) { line.precise_division = boolean(value); }},
@@ -183,7 +183,8 @@ constexpr Option kOptions[] = {
      "mno-unsafe-fp-atomics mwavefrontsize64 mno-wavefrontsize64 mcumode fno-gpu-sanitize no-hip-rt offload-compress "
      "no-gpu-bundle-output fhip-fp32-correctly-rounded-divide-sqrt fno-hip-fp32-correctly-rounded-divide-sqrt",
      kNothing, ignore},
-    {"code gpu-code Xptxas ptxas-options Xnvlink nvlink-options Xfatbin fatbin-options Xcudafe Xcicc Xarchive "
+    {"rtlib unwindlib code gpu-code Xptxas ptxas-options Xnvlink nvlink-options Xfatbin fatbin-options Xcudafe Xcicc "
+     "Xarchive "
      "archive-options maxrregcount t threads split-compile split-compile-extended keep-dir compress-mode diag-suppress "
      "diag-warn diag-error prec-sqrt dopt Ofc Ofast-compile cudadevrt machine time opt-info optimization-info "
      "brief-diag "

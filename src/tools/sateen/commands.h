@@ -1,0 +1,18 @@
+// The subcommands of `sateen`. Each gets the words after its name, and throws UserError on failure.
+#pragma once
+#include "tools/cc/words.h"
+
+namespace sateen::tool {
+
+using cc::Words;
+
+/// Builds a source unless the cache has it, and becomes the program.
+[[noreturn]] void run(const Words& words);
+
+/// Becomes the command, with the stand-ins in its environment. With no command, prints the exports.
+void environment(const Words& command);
+
+/// Replaces this process with `file`, which is looked up in PATH. `arguments` start with the program's name.
+[[noreturn]] void become(const std::string& file, const Words& arguments);
+
+}  // namespace sateen::tool

@@ -1,0 +1,40 @@
+#include <cstdlib>
+
+#include "support/error.h"
+#include "support/installation.h"
+#include "tools/sateen/commands.h"
+
+namespace sateen::tool {
+namespace {
+
+std::vector<std::pair<std::string, std::string>> settings() {
+  const std::filesystem::path toolkit = installation_root() / "toolkit";
+  std::vector<std::pair<std::string, std::string>> all = {
+      {"CUDACXX", toolkit / "bin/nvcc"}, {"HIPCXX", toolkit / "llvm/bin/clang++"}, {"HIP_PLATFORM", "amd"}};
+  for (const char* name :
+       {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_BIN_PATH", "ROCM_PATH", "HIP_PATH"})
+    all.emplace_back(name, toolkit);
+  const auto prepend = [&](const char* name, const std::string& folders) {
+    const char* old = std::getenv(name);
+    all.emplace_back(name, old && *old ? folders + ":" + old : folders);
+  };
+  prepend("PATH", fmt::format("{}:{}", (toolkit / "bin").string(), (installation_root() / "bin").string()));
+  prepend("CMAKE_PREFIX_PATH", toolkit);
+  // For what the host's compiler builds and links by itself.
+  prepend("CPATH", fmt::format("{}:{}", (toolkit / "include").string(), (installation_root() / "cccl").string()));
+  prepend("LIBRARY_PATH", toolkit / "lib64");
+  return all;
+}
+
+}  // namespace
+
+void environment(const Words& command) {
+  for (const auto& [name, value] : settings()) {
+    if (command.empty()) fmt::print("export {}={}\n", name, cc::join_words({value}));
+    setenv(name.c_str(), value.c_str(), 1);
+  }
+  const Words rest(command.begin() + (!command.empty() && command.front() == "--" ? 1 : 0), command.end());
+  if (!rest.empty()) become(rest.front(), rest);
+}
+
+}  // namespace sateen::tool
