@@ -60,7 +60,7 @@ std::unique_ptr<Job> CpuKernel::make_job(const Launch& launch, DeviceState& devi
 CpuKernel::Variant& CpuKernel::variant_for(Key key) {
   const std::scoped_lock lock(mutex_);
   auto found = std::ranges::find(variants_, key, &Variant::key);
-  if (found == variants_.end() && variants_.size() >= kMaxShapes) {
+  if (found == variants_.end() && variants_.size() >= module_.settings().shapes) {
     key.block = {};
     found = std::ranges::find(variants_, key, &Variant::key);
   }

@@ -17,9 +17,6 @@ class CpuModule;
 
 class CpuKernel final : public Kernel {
  public:
-  /// Further block shapes share one variant that serves them all.
-  static constexpr size_t kMaxShapes = 8;
-
   CpuKernel(CpuModule& module, const image::Kernel& description) : module_(module), description_(description) {}
 
   Resources resources() override;

@@ -14,13 +14,14 @@ std::string_view variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-uint32_t read_count(const char* name, uint32_t if_unset, uint32_t most) {
+uint32_t read_count(const char* name, uint32_t if_unset, uint32_t least, uint32_t most) {
   const std::string_view text = variable(name);
   if (text.empty()) return if_unset;
   uint32_t count = 0;
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, count).ptr != end || count < 1 || count > most) {
-    throw UserError("{} is '{}', but must be a number from 1 to {}", name, text, most);
+  const auto [stop, error] = std::from_chars(text.data(), end, count);
+  if (stop != end || error != std::errc() || count < least || count > most) {
+    throw UserError("{} is '{}', but must be a number from {} to {}", name, text, least, most);
   }
   return count;
 }
@@ -39,8 +40,9 @@ Settings read_settings() {
   const std::string_view report = variable("SATEEN_REPORT");
   return {.mode = read_mode(),
           .report = !report.empty() && report != "0",
-          .devices = read_count("SATEEN_CPU_DEVICES", 1, 64),
-          .threads = read_count("SATEEN_CPU_THREADS", 0, 4096)};
+          .devices = read_count("SATEEN_CPU_DEVICES", 1, 1, 64),
+          .threads = read_count("SATEEN_CPU_THREADS", 0, 1, 4096),
+          .shapes = read_count("SATEEN_CPU_SHAPES", Settings{}.shapes, 0, 1024)};
 }
 
 }  // namespace sateen::driver::cpu

@@ -15,6 +15,7 @@ struct Settings {
   bool report = false;      ///< SATEEN_REPORT: print each fallback.
   uint32_t devices = 1;     ///< SATEEN_CPU_DEVICES
   uint32_t threads = 0;  ///< SATEEN_CPU_THREADS: the workers of all devices together, or 0 for one on each processor.
+  uint32_t shapes = 8;   ///< SATEEN_CPU_SHAPES: a kernel's block shapes past this many share code that serves them all.
 };
 
 /// Throws UserError for a value that means nothing.

@@ -1,0 +1,1 @@
+"""Random kernels with one right answer, and the comparison of executors on them. See CONTRIBUTING.md."""
