@@ -1,3 +1,4 @@
 add_subdirectory(cc)
 add_subdirectory(sateen)
 add_subdirectory(toolkit)
+add_subdirectory(lower)

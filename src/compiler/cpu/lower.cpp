@@ -1,0 +1,139 @@
+#include "compiler/cpu/lower.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Support/Error.h>
+
+#include "compiler/cpu/abi.h"
+#include "compiler/cpu/dump.h"
+#include "compiler/cpu/extract.h"
+#include "compiler/cpu/prepare.h"
+#include "compiler/cpu/scalar.h"
+#include "compiler/cpu/simd/unsupported.h"
+#include "compiler/cpu/simd/vectorize.h"
+#include "compiler/cpu/simd/waiting.h"
+
+using namespace llvm;
+
+namespace sateen::cpu {
+namespace {
+
+bool has_function_pointers(Module& module) {
+  return any_of(module, [](Function& function) {
+    return function.hasAddressTaken() ||
+           any_of(instructions_of<CallInst>(function), std::mem_fn(&CallInst::isIndirectCall));
+  });
+}
+
+std::vector<GlobalValue*> address_taken_functions(Module& module) {
+  std::vector<GlobalValue*> found;
+  for (Function& function : module)
+    if (function.hasAddressTaken(nullptr, false, true, /*IgnoreLLVMUsed=*/true)) found.push_back(&function);
+  return found;
+}
+
+/// One image on its way to one shared object.
+class Lowering {
+ public:
+  explicit Lowering(const image::Image& image) : bitcode_(image.portable_ir().bytes) {
+    for (const image::Variable& variable : image.variables()) named_variables_.push_back(variable.name);
+    source_ = read_lazily(bitcode_, context_);
+    variables_.emplace(*source_, named_variables_);
+  }
+
+  void write_kernel(const image::Kernel& kernel, const Specialization* simd, const std::string& fallback_reason,
+                    const std::filesystem::path& output) {
+    module_ = extract(std::move(source_), {kernel.name}, target_);
+    const bool has_pointers = has_function_pointers(*module_);
+    if (has_pointers) survey_function_pointers();
+    Placement placement(*module_, *variables_, common_shared_);
+    prepare(*module_);
+    Function* entry = build_entry(*module_, kernel, placement);
+    dump(*module_, "prepared");
+
+    KernelDescription description{.fallback_reason = fallback_reason};
+    if (simd) {
+      const SimdKernel vectorized =
+          vectorize(*entry, {*simd, kernel.argument_bytes, pointed_to_code_waits_}, placement, target_);
+      description.run_block = vectorized.run_block;
+      description.frame_bytes = vectorized.frame_bytes;
+    } else {
+      target_.run(*module_, "default<O1>");
+      placement.apply();
+      for (Function& function : *module_) lower_to_scalar(function, target_);
+      description.run_thread = entry;
+      description.stack_bytes = private_bytes(*module_);
+    }
+    description.dynamic_shared_offset = placement.dynamic_shared_offset();
+    description.uses_variables = placement.uses_variables() || (has_pointers && variables_->area.bytes() != 0);
+    export_kernel(*module_, description);
+    write(output);
+  }
+
+  void write_variables(const std::filesystem::path& output) {
+    module_ = extract(std::move(source_), variables_->area.names(), target_);
+    if (has_function_pointers(*module_)) survey_function_pointers();
+    Function* initialize = build_initializer(*module_, *variables_);
+    Placement placement(*module_, *variables_, common_shared_);
+    prepare(*module_);
+    target_.run(*module_, "default<O1>");
+    placement.apply();
+    for (CallInst* base : calls_to(*initialize, Builtin::kBase)) replace_instruction(base, initialize->getArg(0));
+    for (Function& function : *module_) lower_to_scalar(function, target_);
+    export_variables(*initialize, variables_->area.bytes(),
+                     map_to_vector(named_variables_, [&](StringRef name) { return variables_->area.offset(name); }));
+    write(output);
+  }
+
+ private:
+  /// A function pointer can be made in one kernel and called in another, so these facts come from the whole image.
+  void survey_function_pointers() {
+    std::unique_ptr<Module> whole = read_lazily(bitcode_, context_);
+    if (Error error = whole->materializeAll()) throw InternalError("{}", toString(std::move(error)));
+    std::vector<std::string> roots;
+    for (const GlobalValue* function : address_taken_functions(*whole))
+      if (!function->isDeclaration()) roots.push_back(function->getName().str());
+    std::unique_ptr<Module> callable = extract(std::move(whole), roots, target_);
+    for (const GlobalVariable& variable : callable->globals())
+      if (variable.getAddressSpace() == kSharedAddressSpace && !variable.isDeclaration()) common_shared_.add(variable);
+    define_collectives(*callable);
+    target_.run(*callable, "always-inline,cgscc(inline,function(sroa<modify-cfg>,early-cse,loop-simplify))");
+    pointed_to_code_waits_ = any_of(*callable, [](Function& function) { return may_wait(function); });
+  }
+
+  void write(const std::filesystem::path& output) {
+    dump(*module_, "final");
+    verify(*module_, "final");
+    target_.write_shared_object(*module_, output);
+  }
+
+  const std::string bitcode_;
+  std::vector<std::string> named_variables_;
+  Target target_;
+  LLVMContext context_;
+  std::unique_ptr<Module> source_, module_;
+  std::optional<VariableLayout> variables_;
+  AreaLayout common_shared_;
+  bool pointed_to_code_waits_ = false;
+};
+
+}  // namespace
+
+void lower_kernel(const image::Image& image, const KernelRequest& request, const std::filesystem::path& output) {
+  const auto kernel = std::ranges::find(image.kernels(), request.name, &image::Kernel::name);
+  if (kernel == image.kernels().end()) throw UserError("the image has no kernel {}", request.name);
+  std::string fallback_reason;
+  if (!request.reference) {
+    try {
+      return Lowering(image).write_kernel(*kernel, &request.launch, "", output);
+    } catch (const Unsupported& reason) {
+      fallback_reason = reason.what();
+    }
+  }
+  Lowering(image).write_kernel(*kernel, nullptr, fallback_reason, output);
+}
+
+void lower_variables(const image::Image& image, const std::filesystem::path& output) {
+  Lowering(image).write_variables(output);
+}
+
+}  // namespace sateen::cpu

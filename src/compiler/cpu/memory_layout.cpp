@@ -1,0 +1,217 @@
+#include "compiler/cpu/memory_layout.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include <set>
+
+#include "support/error.h"
+
+using namespace llvm;
+
+namespace sateen::cpu {
+namespace {
+
+constexpr uint64_t kCacheLine = 64;
+
+Align alignment_of(const GlobalVariable& variable) {
+  return std::max(variable.getAlign().valueOrOne(), variable.getDataLayout().getABITypeAlign(variable.getValueType()));
+}
+
+bool is_data(const GlobalVariable& variable) {
+  return variable.hasInitializer() && variable.getAddressSpace() != kSharedAddressSpace &&
+         !variable.getName().starts_with("llvm.");
+}
+
+bool mentions(const Constant& constant, const AreaLayout& layout) {
+  if (isa<GlobalValue>(constant)) return layout.contains(constant.getName());
+  return any_of(constant.operands(), [&](const Use& part) { return mentions(*cast<Constant>(part), layout); });
+}
+
+/// Stores a constant piece by piece where it holds addresses, which are known only at run time.
+void store_initial_value(IRBuilder<>& builder, Value* address, Constant* value) {
+  if (value->isNullValue() || isa<UndefValue>(value)) return;
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Type* type = value->getType();
+  if (!type->isAggregateType()) {
+    builder.CreateAlignedStore(value, address, Align(1));
+  } else if (!value->needsRelocation()) {
+    auto* bytes = new GlobalVariable(module, type, true, GlobalValue::PrivateLinkage, value);
+    builder.CreateMemCpy(address, Align(1), bytes, Align(1), module.getDataLayout().getTypeAllocSize(type));
+  } else {
+    for (unsigned i = 0; i < value->getNumOperands(); ++i)
+      store_initial_value(builder, builder.CreateConstGEP2_32(type, address, 0, i), value->getAggregateElement(i));
+  }
+}
+
+}  // namespace
+
+void AreaLayout::add(const GlobalVariable& variable) {
+  if (contains(variable.getName())) return;
+  const uint64_t size = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
+  bytes_ = alignTo(bytes_, std::max(alignment_of(variable).value(), size >= kCacheLine ? kCacheLine : 1));
+  offsets_[variable.getName().str()] = bytes_;
+  bytes_ += size;
+}
+
+uint64_t AreaLayout::offset(StringRef name) const {
+  const auto found = offsets_.find(name.str());
+  if (found == offsets_.end()) throw UserError("the device variable {} is not defined", demangle(name));
+  return found->second;
+}
+
+std::vector<std::string> AreaLayout::names() const {
+  const auto keys = make_first_range(offsets_);
+  return {keys.begin(), keys.end()};
+}
+
+VariableLayout::VariableLayout(Module& whole, ArrayRef<std::string> named_by_host) {
+  const std::set<StringRef> named(named_by_host.begin(), named_by_host.end());
+  std::vector<GlobalVariable*> changing, fixed;
+  for (GlobalVariable& variable : whole.globals()) {
+    if (!is_data(variable)) continue;
+    if (!variable.hasName()) variable.setName("sateen.variable");
+    const bool changes = !variable.isConstant() || named.contains(variable.getName());
+    (changes ? changing : fixed).push_back(&variable);
+  }
+  for (const GlobalVariable* variable : changing)
+    if (variable->getAddressSpace() == kConstantAddressSpace) area.add(*variable);
+  constant_bytes = area.bytes();
+  for (const GlobalVariable* variable : changing) area.add(*variable);
+  // A table of such variables' addresses differs from one device to the next, too.
+  for (uint64_t before = 0; before != area.bytes();) {
+    before = area.bytes();
+    for (const GlobalVariable* variable : fixed)
+      if (mentions(*variable->getInitializer(), area)) area.add(*variable);
+  }
+}
+
+Function* build_initializer(Module& module, const VariableLayout& variables) {
+  IRBuilder<> builder(module.getContext());
+  auto* function = Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
+                                    GlobalValue::ExternalLinkage, "sateen.initialize", module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "entry", function));
+  for (const std::string& name : variables.area.names())
+    store_initial_value(builder,
+                        builder.CreatePtrAdd(function->getArg(0), builder.getInt64(variables.area.offset(name))),
+                        module.getNamedGlobal(name)->getInitializer());
+  builder.CreateRetVoid();
+  return function;
+}
+
+Placement::Placement(Module& module, const VariableLayout& variables, AreaLayout shared)
+    : module_(module), shared_(std::move(shared)), constant_bytes_(variables.constant_bytes) {
+  Type* unsized = ArrayType::get(Type::getInt8Ty(module.getContext()), 0);
+  GlobalVariable* dynamic = declare(unsized, dynamic_alignment_, false, {Area::kDynamicShared, 0});
+  for (GlobalVariable* variable : to_vector(make_pointer_range(module.globals()))) {
+    const StringRef name = variable->getName();
+    Type* type = variable->getValueType();
+    GlobalVariable* generic = nullptr;
+    if (variable->getAddressSpace() == kSharedAddressSpace && variable->isDeclaration()) {
+      dynamic_alignment_ = std::max(dynamic_alignment_, alignment_of(*variable));
+      generic = dynamic;
+    } else if (variable->getAddressSpace() == kSharedAddressSpace) {
+      shared_.add(*variable);
+      generic = declare(type, alignment_of(*variable), false, {Area::kShared, shared_.offset(name)});
+    } else if (variable != dynamic && (variables.area.contains(name) || variable->isDeclaration())) {
+      const bool constant = variable->getAddressSpace() == kConstantAddressSpace;
+      generic = declare(type, alignment_of(*variable), constant, {Area::kVariables, variables.area.offset(name)});
+    } else if (variable->getAddressSpace() != 0) {
+      generic = new GlobalVariable(module, type, variable->isConstant(), GlobalValue::InternalLinkage,
+                                   variable->getInitializer());
+      generic->setAlignment(alignment_of(*variable));
+    } else {
+      continue;
+    }
+    variable->replaceAllUsesWith(ConstantExpr::getPointerBitCastOrAddrSpaceCast(generic, variable->getType()));
+    variable->eraseFromParent();
+  }
+  // Keeps the declarations that places_ points to from being dropped.
+  appendToCompilerUsed(module, to_vector_of<GlobalValue*>(make_first_range(places_)));
+}
+
+GlobalVariable* Placement::declare(Type* type, Align alignment, bool constant, Place place) {
+  auto* variable = new GlobalVariable(module_, type, constant, GlobalValue::ExternalLinkage, nullptr, "sateen.placed");
+  variable->setAlignment(alignment);
+  places_[variable] = place;
+  return variable;
+}
+
+GlobalVariable* Placement::declare_arguments(uint64_t bytes) {
+  Type* type = ArrayType::get(Type::getInt8Ty(module_.getContext()), bytes);
+  GlobalVariable* arguments = declare(type, Align(256), true, {Area::kArguments, 0});
+  appendToCompilerUsed(module_, {arguments});
+  return arguments;
+}
+
+bool Placement::is_shared(const Value* object) const {
+  if (builtin_of(object) == Builtin::kSharedPointer) return true;
+  const auto* found = places_.find(const_cast<GlobalVariable*>(dyn_cast<GlobalVariable>(object)));
+  return found != places_.end() && (found->second.area == Area::kShared || found->second.area == Area::kDynamicShared);
+}
+
+uint64_t Placement::dynamic_shared_offset() const { return alignTo(shared_.bytes(), dynamic_alignment_); }
+
+void Placement::apply() {
+  removeFromUsedLists(module_, [](Constant*) { return true; });
+  for (Function& function : module_) {
+    for (LoadInst* load : instructions_of<LoadInst>(function)) {
+      const auto* object = dyn_cast<GlobalVariable>(getUnderlyingObject(load->getPointerOperand()));
+      if (object && object->isConstant() && load->isSimple())
+        load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module_.getContext(), {}));
+    }
+    lower_address_queries(function);
+  }
+  for (auto [variable, place] : places_) {
+    convertUsersOfConstantsToInstructions({variable});
+    DenseMap<Function*, Value*> addresses;
+    for (Use& use : make_early_inc_range(variable->uses())) {
+      auto* user = dyn_cast<Instruction>(use.getUser());
+      if (!user) throw UserError("a constant table holds the address of a shared variable, which is not supported");
+      Value*& address = addresses[user->getFunction()];
+      if (!address) {
+        IRBuilder<> builder(&*user->getFunction()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+        address = builder.CreateInBoundsPtrAdd(area_base(builder, place.area), builder.getInt64(place.offset));
+      }
+      use.set(address);
+      uses_variables_ |= place.area == Area::kVariables;
+    }
+    variable->eraseFromParent();
+  }
+  places_.clear();
+}
+
+void Placement::lower_address_queries(Function& function) {
+  for (CallInst* call : instructions_of<CallInst>(function)) {
+    IRBuilder<> builder(call);
+    const auto offset_in = [&](Area area) {
+      return builder.CreatePtrDiff(builder.getInt8Ty(), call->getArgOperand(0), area_base(builder, area));
+    };
+    const auto lies_in = [&](Area area, uint64_t bytes) {
+      return builder.CreateZExt(builder.CreateICmpULT(offset_in(area), builder.getInt64(bytes)), call->getType());
+    };
+    switch (builtin_of(call)) {
+      case Builtin::kIsShared:
+        replace_instruction(call, lies_in(Area::kShared, cpu_abi::kSharedBytes));
+        break;
+      case Builtin::kIsConstant:
+        uses_variables_ |= constant_bytes_ != 0;
+        replace_instruction(call, lies_in(Area::kVariables, constant_bytes_));
+        break;
+      case Builtin::kSharedAddress:
+        replace_instruction(call, builder.CreateTrunc(offset_in(Area::kShared), call->getType()));
+        break;
+      case Builtin::kSharedPointer:
+        replace_instruction(
+            call, builder.CreateInBoundsPtrAdd(area_base(builder, Area::kShared),
+                                               builder.CreateZExt(call->getArgOperand(0), builder.getInt64Ty())));
+        break;
+      default:
+        break;
+    }
+  }
+}
+
+}  // namespace sateen::cpu

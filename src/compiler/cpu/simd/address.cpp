@@ -1,0 +1,129 @@
+#include "compiler/cpu/simd/address.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+
+#include "compiler/cpu/simd/widen.h"
+
+using namespace llvm;
+
+namespace sateen::cpu {
+namespace {
+
+constexpr unsigned kMaxDepth = 12;
+
+/// The exact value in one lane of a segment. What may have wrapped round is computed afresh for that lane.
+Value* in_lane(Lanes& lanes, Value* value, unsigned segment, Value* lane, unsigned depth = 0) {
+  IRBuilder<>& builder = lanes.builder;
+  const Shape shape = lanes.shape(value);
+  if (shape.is_flat()) return lanes.scalar(value, segment);
+  if (shape.is_exact()) {
+    Value* step = builder.CreateMul(lane, builder.getInt64(shape.stride));
+    Value* start = lanes.scalar(value, segment);
+    if (start->getType()->isPointerTy()) return builder.CreatePtrAdd(start, step);
+    return builder.CreateAdd(start, builder.CreateTrunc(step, start->getType()));
+  }
+  auto* instruction = cast<Instruction>(value);
+  if (isa<PHINode>(instruction) || depth == kMaxDepth)
+    return builder.CreateExtractElement(
+        lanes.vector(value), builder.CreateAdd(lane, builder.getInt64(uint64_t{segment} * lanes.gangs.segment)));
+  return emit_copy(lanes, *instruction, map_to_vector(instruction->operands(), [&](Value* operand) {
+                     return in_lane(lanes, operand, segment, lane, depth + 1);
+                   }));
+}
+
+Value* low_words(Lanes& lanes, Value* value, unsigned depth);
+
+Value* offset_words(Lanes& lanes, const GetElementPtrInst& address, unsigned depth) {
+  IRBuilder<>& builder = lanes.builder;
+  const DataLayout& layout = address.getDataLayout();
+  Value* sum = lanes.splat(builder.getInt32(0));
+  for (auto step = gep_type_begin(address); step != gep_type_end(address); ++step) {
+    const auto words = [&](uint64_t number) { return lanes.splat(builder.getInt32(static_cast<uint32_t>(number))); };
+    if (StructType* record = step.getStructTypeOrNull())
+      sum = builder.CreateAdd(sum, words(layout.getStructLayout(record)->getElementOffset(
+                                       cast<ConstantInt>(step.getOperand())->getZExtValue())));
+    else
+      sum = builder.CreateAdd(sum, builder.CreateMul(low_words(lanes, step.getOperand(), depth + 1),
+                                                     words(step.getSequentialElementStride(layout))));
+  }
+  return sum;
+}
+
+/// The low 32 bits of an integer or a pointer in every lane, computed without 64-bit vectors as far as possible.
+Value* low_words(Lanes& lanes, Value* value, unsigned depth) {
+  IRBuilder<>& builder = lanes.builder;
+  const auto narrow = [&](Value* whole) {
+    Type* words = whole->getType()->getWithNewType(builder.getInt32Ty());
+    return whole->getType()->isPtrOrPtrVectorTy() ? builder.CreatePtrToInt(whole, words)
+                                                  : builder.CreateSExtOrTrunc(whole, words);
+  };
+  const Shape shape = lanes.shape(value);
+  const bool is_long = value->getType()->isPointerTy() || value->getType()->isIntegerTy(64);
+  if (is_long && !shape.is_varying()) {
+    Shape low = shape;
+    low.wraps = false;
+    return lanes.spread(map_to_vector(lanes.parts(value, low).scalars, narrow), shape.stride);
+  }
+  if (!is_long || depth >= kMaxDepth) return narrow(lanes.vector(value));
+  auto* instruction = cast<Instruction>(value);
+  const auto operand = [&](unsigned index) { return low_words(lanes, instruction->getOperand(index), depth + 1); };
+  switch (instruction->getOpcode()) {
+    case Instruction::ZExt:
+      return builder.CreateZExtOrTrunc(lanes.vector(instruction->getOperand(0)), lanes.wide_type(builder.getInt32Ty()));
+    case Instruction::SExt:
+    case Instruction::PtrToInt:
+      return operand(0);
+    case Instruction::Shl:
+      if (const auto* count = dyn_cast<ConstantInt>(instruction->getOperand(1)); !count || count->uge(32)) break;
+      [[fallthrough]];
+    case Instruction::Add:
+    case Instruction::Sub:
+    case Instruction::Mul:
+    case Instruction::And:
+      return builder.CreateBinOp(cast<BinaryOperator>(instruction)->getOpcode(), operand(0), operand(1));
+    case Instruction::GetElementPtr:
+      return builder.CreateAdd(operand(0), offset_words(lanes, *cast<GetElementPtrInst>(instruction), depth));
+    default:
+      break;
+  }
+  return narrow(lanes.vector(value));
+}
+
+}  // namespace
+
+Value* segment_start(Lanes& lanes, Value* pointer, unsigned segment, Mask mask) {
+  const Shape shape = lanes.shape(pointer);
+  if (!mask || !shape.wraps) return lanes.scalar(pointer, segment);
+  IRBuilder<>& builder = lanes.builder;
+  Value* bits = builder.CreateOr(lanes.as_bits(mask), uint64_t{1} << (lanes.gangs.segment - 1));
+  Value* lane = builder.CreateZExt(lanes.lowest_lane(bits), builder.getInt64Ty());
+  return builder.CreatePtrAdd(in_lane(lanes, pointer, segment, lane),
+                              builder.CreateMul(lane, builder.getInt64(-shape.stride)));
+}
+
+ScatteredAddress::ScatteredAddress(Lanes& lanes, Value* pointer, bool owned) : builder_(lanes.builder) {
+  // In-bounds steps stay within one allocation, and none is as large as 2^31 bytes.
+  SmallVector<GetElementPtrInst*> steps;
+  Value* root = pointer;
+  while (!lanes.shape(root).is_uniform() && isa<GetElementPtrInst>(root)) {
+    auto* step = cast<GetElementPtrInst>(root);
+    if (!owned && (lanes.gangs.launch.wide_memory || !step->isInBounds())) break;
+    steps.push_back(step);
+    root = step->getPointerOperand();
+  }
+  if (!lanes.shape(root).is_uniform()) {
+    parts_ = lanes.vector(pointer);
+    return;
+  }
+  base_ = lanes.scalar(root);
+  parts_ = lanes.splat(builder_.getInt32(0));
+  for (const GetElementPtrInst* step : steps) parts_ = builder_.CreateAdd(parts_, offset_words(lanes, *step, 0));
+}
+
+Value* ScatteredAddress::resolve(Value* part) const {
+  if (!base_) return part;
+  return builder_.CreatePtrAdd(base_, builder_.CreateSExt(part, part->getType()->getWithNewBitWidth(64)));
+}
+
+}  // namespace sateen::cpu

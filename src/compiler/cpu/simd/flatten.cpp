@@ -1,0 +1,114 @@
+#include "compiler/cpu/simd/flatten.h"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/cpu/prepare.h"
+#include "compiler/cpu/simd/unsupported.h"
+
+using namespace llvm;
+
+namespace sateen::cpu {
+namespace {
+
+constexpr uint64_t kMaxInstructions = 400'000;
+
+/// Marks what to inline, and returns the size that the kernel will then have.
+uint64_t mark_for_inlining(Function& kernel) {
+  CallGraph graph(*kernel.getParent());
+  DenseMap<const Function*, uint64_t> sizes;
+  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
+    for (CallGraphNode* node : *component) {
+      Function* function = node->getFunction();
+      if (!function || function->isDeclaration() || function->hasFnAttribute(kServiceAttribute)) continue;
+      if (component.hasCycle()) {
+        function->removeFnAttr(Attribute::AlwaysInline);
+        continue;
+      }
+      uint64_t size = function->getInstructionCount();
+      for (CallInst* call : instructions_of<CallInst>(*function)) {
+        call->removeFnAttr(Attribute::NoInline);
+        size = SaturatingAdd(size, sizes.lookup(call->getCalledFunction()));
+      }
+      sizes[function] = size;
+      function->removeFnAttr(Attribute::NoInline);
+      if (function != &kernel) function->addFnAttr(Attribute::AlwaysInline);
+    }
+  }
+  return sizes.lookup(&kernel);
+}
+
+bool is_hint(const CallInst& call) {
+  return builtin_of(&call) == Builtin::kSleep ||
+         is_contained(
+             {Intrinsic::assume, Intrinsic::lifetime_start, Intrinsic::lifetime_end, Intrinsic::invariant_start,
+              Intrinsic::invariant_end, Intrinsic::experimental_noalias_scope_decl, Intrinsic::prefetch},
+             call.getIntrinsicID());
+}
+
+/// LLVM's scalarizer leaves casts between a vector and a number alone.
+void expand_vector_cast(BitCastInst* cast) {
+  auto* from = dyn_cast<FixedVectorType>(cast->getSrcTy());
+  auto* to = dyn_cast<FixedVectorType>(cast->getDestTy());
+  if (!from == !to) return;
+  IRBuilder<> builder(cast);
+  FixedVectorType* vector = from ? from : to;
+  const uint64_t bits = vector->getScalarSizeInBits();
+  Type* part = builder.getIntNTy(bits);
+  Type* whole = builder.getIntNTy(bits * vector->getNumElements());
+  Value* source = from ? cast->getOperand(0) : builder.CreateBitCast(cast->getOperand(0), whole);
+  Value* result = Constant::getNullValue(from ? whole : to);
+  for (uint64_t i = 0; i < vector->getNumElements(); ++i) {
+    if (from) {
+      Value* element = builder.CreateBitCast(builder.CreateExtractElement(source, i), part);
+      result = builder.CreateOr(builder.CreateShl(builder.CreateZExt(element, whole), i * bits), result);
+    } else {
+      Value* element = builder.CreateTrunc(builder.CreateLShr(source, i * bits), part);
+      result = builder.CreateInsertElement(result, builder.CreateBitCast(element, to->getElementType()), i);
+    }
+  }
+  replace_instruction(cast, builder.CreateBitCast(result, cast->getDestTy()));
+}
+
+}  // namespace
+
+void flatten(Function& kernel, const Target& target) {
+  Module& module = *kernel.getParent();
+  target.run(module, "function(sroa<modify-cfg>,early-cse,simplifycfg)");
+  if (mark_for_inlining(kernel) > kMaxInstructions)
+    throw Unsupported("the kernel is too large once its calls are inlined");
+  target.run(module, "always-inline,globaldce,function(sroa<modify-cfg>,early-cse,simplifycfg)");
+  // Inlining reveals the targets of calls through pointers that were passed down.
+  if (mark_for_inlining(kernel) <= kMaxInstructions) target.run(module, "always-inline,globaldce");
+}
+
+void optimize_scalar(Function& kernel, const Target& target) {
+  // No jump threading, which would separate lanes for good, and no indvars, which would widen indices to 64 bits.
+  target.run(
+      kernel,
+      "lower-expect,lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+      "simplifycfg,loop(loop-rotate,loop-deletion,loop-unroll-full),sroa<modify-cfg>,"
+      "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(loop-unroll-full),sroa<modify-cfg>,"
+      "gvn,sccp,correlated-propagation,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg");
+}
+
+void legalize(Function& kernel, const Target& target) {
+  for (Instruction* instruction : instructions_of(kernel)) {
+    instruction->dropDbgRecords();
+    IRBuilder<> builder(instruction);
+    auto* call = dyn_cast<CallInst>(instruction);
+    const auto* disjoint = dyn_cast<PossiblyDisjointInst>(instruction);
+    if (call && (is_hint(*call) || builtin_of(call) == Builtin::kExit))  // An exit is followed by `unreachable`.
+      replace_instruction(call, call->use_empty() ? nullptr : PoisonValue::get(call->getType()));
+    else if (isa<UnreachableInst>(instruction))
+      replace_instruction(instruction, builder.CreateRetVoid());
+    else if (auto* cast = dyn_cast<BitCastInst>(instruction))
+      expand_vector_cast(cast);
+    else if (disjoint && disjoint->isDisjoint())  // As a sum it keeps its stride.
+      replace_instruction(instruction, builder.CreateAdd(instruction->getOperand(0), instruction->getOperand(1)));
+  }
+  target.run(kernel, "scalarizer<load-store>,instsimplify,lower-switch,dce,loop-simplify");
+}
+
+}  // namespace sateen::cpu

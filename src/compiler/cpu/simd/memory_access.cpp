@@ -1,0 +1,212 @@
+#include "compiler/cpu/simd/memory_access.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "compiler/cpu/simd/address.h"
+#include "compiler/cpu/simd/private_memory.h"
+#include "compiler/cpu/simd/widen.h"
+
+using namespace llvm;
+
+namespace sateen::cpu {
+namespace {
+
+/// Up to this many elements apart, loading all that lies between beats a gather.
+constexpr int64_t kMaxDenseStep = 4;
+constexpr unsigned kLaneUnroll = 8;
+
+class Access {
+ public:
+  Access(Lanes& lanes, Instruction& instruction, Mask mask)
+      : lanes_(lanes),
+        builder_(lanes.builder),
+        instruction_(instruction),
+        mask_(mask),
+        pointer_(getLoadStorePointerOperand(&instruction)),
+        shape_(lanes.shape(pointer_)),
+        type_(getLoadStoreType(&instruction)),
+        alignment_(getLoadStoreAlignment(&instruction)),
+        size_(static_cast<int64_t>(instruction.getDataLayout().getTypeStoreSize(type_))),
+        length_(lanes.gangs.segment),
+        owned_(instruction.hasMetadata(kOwnedAccess)) {}
+
+  Parts load() {
+    const Shape result = lanes_.shape(&instruction_);
+    if (result.is_uniform()) return {{emit_copy(lanes_, instruction_, {lanes_.scalar(pointer_)})}};
+    if (result.is_varying()) return {.vector = fenced([&] { return load_vector(); })};
+    Parts parts;
+    for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment)
+      parts.scalars.push_back(emit_copy(lanes_, instruction_, {safe_start(segment)}));
+    return parts;
+  }
+
+  void store() {
+    Value* value = instruction_.getOperand(0);
+    if (shape_.is_uniform() && lanes_.shape(value).is_uniform())
+      emit_copy(lanes_, instruction_, {lanes_.scalar(value), lanes_.scalar(pointer_)});
+    else if (!is_element())
+      emit_by_lane(lanes_, instruction_, mask_);
+    else if (shape_.is_uniform())
+      emit_copy(lanes_, instruction_,
+                {builder_.CreateExtractElement(lanes_.vector(value), highest_lane()), lanes_.scalar(pointer_)});
+    else
+      fenced([&] { return store_vector(lanes_.vector(value)), nullptr; });
+  }
+
+ private:
+  bool is_element() const {
+    const bool is_number = type_->isIntOrPtrTy() || type_->isFloatingPointTy();
+    return is_number && isPowerOf2_64(size_) && size_ <= 8 &&
+           instruction_.getDataLayout().typeSizeEqualsStoreSize(type_);
+  }
+
+  /// The stride in elements, or zero if there is none.
+  int64_t step() const {
+    return shape_.kind == Shape::kStrided && shape_.stride % size_ == 0 ? shape_.stride / size_ : 0;
+  }
+
+  bool has_masked_moves() const {
+    return lanes_.target.isa() == VectorIsa::kAvx512 || (lanes_.target.isa() == VectorIsa::kAvx2 && size_ >= 4);
+  }
+
+  Value* highest_lane() {
+    return builder_.CreateSub(builder_.getInt32(31), builder_.CreateBinaryIntrinsic(
+                                                         Intrinsic::ctlz, lanes_.as_bits(mask_), builder_.getTrue()));
+  }
+
+  /// Vector accesses can be neither atomic nor, when masked, volatile. Fences keep them in their place.
+  Value* fenced(function_ref<Value*()> access) {
+    if (!is_communication(instruction_)) return access();
+    const auto* load = dyn_cast<LoadInst>(&instruction_);
+    const AtomicOrdering order = load ? load->getOrdering() : cast<StoreInst>(instruction_).getOrdering();
+    const auto fence = [&] {
+      if (isStrongerThanMonotonic(order))
+        builder_.CreateFence(order);
+      else
+        builder_.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+    };
+    fence();
+    Value* result = access();
+    fence();
+    return result;
+  }
+
+  Mask segment_mask(unsigned segment) { return mask_ ? lanes_.slice(mask_, segment * length_, length_) : nullptr; }
+
+  Value* start(unsigned segment) { return segment_start(lanes_, pointer_, segment, segment_mask(segment)); }
+
+  /// A segment with no active lane may have a wild address, and is pointed at harmless memory.
+  Value* safe_start(unsigned segment) {
+    Value* address = start(segment);
+    if (!mask_ || lanes_.gangs.segments() == 1) return address;
+    Value* harmless = builder_.CreatePointerBitCastOrAddrSpaceCast(lanes_.harmless_memory(), address->getType());
+    return builder_.CreateSelect(lanes_.any(segment_mask(segment)), address, harmless);
+  }
+
+  Value* advance(Value* address, int64_t elements) {
+    return builder_.CreatePtrAdd(address, builder_.getInt64(elements * size_));
+  }
+
+  Value* plain_load(Value* address, unsigned count) {
+    return builder_.CreateAlignedLoad(FixedVectorType::get(type_, count), address, std::min(alignment_, Align(size_)));
+  }
+
+  Value* load_vector() {
+    if (!is_element()) return emit_by_lane(lanes_, instruction_, mask_);
+    const bool reads_idle_lanes = !mask_ || owned_;
+    const bool contiguous = std::abs(step()) == 1 && (reads_idle_lanes || has_masked_moves());
+    if (!contiguous && !(step() > 1 && step() <= kMaxDenseStep && reads_idle_lanes)) return gather();
+    SmallVector<Value*> pieces;
+    for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment)
+      pieces.push_back(contiguous ? load_contiguous(segment) : load_dense(segment));
+    return lanes_.concatenate(pieces);
+  }
+
+  Value* in_memory_order(Value* vector) { return step() < 0 ? builder_.CreateVectorReverse(vector) : vector; }
+  Value* lowest_address(Value* first) { return step() < 0 ? advance(first, 1 - int64_t{length_}) : first; }
+
+  Value* load_contiguous(unsigned segment) {
+    if (!mask_ || owned_) return in_memory_order(plain_load(lowest_address(safe_start(segment)), length_));
+    return in_memory_order(builder_.CreateMaskedLoad(FixedVectorType::get(type_, length_),
+                                                     lowest_address(start(segment)), std::min(alignment_, Align(size_)),
+                                                     in_memory_order(segment_mask(segment))));
+  }
+
+  /// In two halves, the second moved back so that it ends with the last lane's element.
+  Value* load_dense(unsigned segment) {
+    Value* first = safe_start(segment);
+    const unsigned half = length_ / 2, span = PowerOf2Ceil(half * step());
+    Value* low = plain_load(first, span);
+    Value* high = plain_load(advance(first, (length_ - 1) * step() + 1 - span), span);
+    return lanes_.concatenate(
+        {builder_.CreateShuffleVector(low, createStrideMask(0, step(), half)),
+         builder_.CreateShuffleVector(high, createStrideMask(span - 1 - (half - 1) * step(), step(), half))});
+  }
+
+  Value* gather() {
+    const ScatteredAddress address(lanes_, pointer_, owned_);
+    const VectorIsa isa = lanes_.target.isa();
+    if (size_ >= 4 && (isa == VectorIsa::kAvx2 || isa == VectorIsa::kAvx512))
+      return builder_.CreateMaskedGather(lanes_.wide_type(type_), address.resolve(address.parts()), alignment_,
+                                         lanes_.as_vector(mask_));
+    return lanes_.for_each_lane(
+        mask_, {address.parts()}, {address.part_type()}, type_,
+        [&](ArrayRef<Value*> part) { return builder_.CreateAlignedLoad(type_, address.resolve(part[0]), alignment_); },
+        kLaneUnroll);
+  }
+
+  void store_vector(Value* values) {
+    if (std::abs(step()) != 1 || (mask_ && !owned_ && !has_masked_moves())) return scatter(values);
+    const Align alignment = std::min(alignment_, Align(size_));
+    for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment) {
+      Value* piece = in_memory_order(lanes_.slice(values, segment * length_, length_));
+      if (!mask_) {
+        builder_.CreateAlignedStore(piece, lowest_address(start(segment)), alignment);
+      } else if (owned_ && lanes_.target.isa() != VectorIsa::kAvx512) {
+        // Writing back what was there is invisible in memory that is ours alone, and is far faster than AVX2's masked
+        // store.
+        Value* address = lowest_address(safe_start(segment));
+        builder_.CreateAlignedStore(
+            builder_.CreateSelect(in_memory_order(segment_mask(segment)), piece, plain_load(address, length_)), address,
+            alignment);
+      } else {
+        builder_.CreateMaskedStore(piece, lowest_address(start(segment)), alignment,
+                                   in_memory_order(segment_mask(segment)));
+      }
+    }
+  }
+
+  void scatter(Value* values) {
+    const ScatteredAddress address(lanes_, pointer_, owned_);
+    if (size_ >= 4 && lanes_.target.isa() == VectorIsa::kAvx512) {
+      builder_.CreateMaskedScatter(values, address.resolve(address.parts()), alignment_, lanes_.as_vector(mask_));
+      return;
+    }
+    lanes_.for_each_lane(
+        mask_, {values, address.parts()}, {type_, address.part_type()}, nullptr,
+        [&](ArrayRef<Value*> lane) {
+          return builder_.CreateAlignedStore(lane[0], address.resolve(lane[1]), alignment_);
+        },
+        kLaneUnroll);
+  }
+
+  Lanes& lanes_;
+  IRBuilder<>& builder_;
+  Instruction& instruction_;
+  Mask mask_;
+  Value* pointer_;
+  Shape shape_;
+  Type* type_;
+  Align alignment_;
+  int64_t size_;
+  unsigned length_;
+  bool owned_;
+};
+
+}  // namespace
+
+Parts emit_load(Lanes& lanes, LoadInst& load, Mask mask) { return Access(lanes, load, mask).load(); }
+
+void emit_store(Lanes& lanes, StoreInst& store, Mask mask) { Access(lanes, store, mask).store(); }
+
+}  // namespace sateen::cpu

@@ -1,0 +1,14 @@
+// Moves the private variables that optimisation left in memory to the worker's frame.
+#pragma once
+#include "compiler/cpu/memory_layout.h"
+#include "compiler/cpu/simd/gang.h"
+
+namespace sateen::cpu {
+
+/// Metadata on an access to shared or private memory. No other OS thread touches such memory, and it has margins.
+inline constexpr const char* kOwnedAccess = "sateen.owned";
+
+/// Returns the bytes that they take at the start of the frame. Also tags accesses with kOwnedAccess.
+uint64_t lay_out_private_memory(llvm::Function& kernel, const GangLayout& gangs, const Placement& placement);
+
+}  // namespace sateen::cpu

@@ -1,0 +1,93 @@
+#include "compiler/cpu/simd/vectorize.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+#include "compiler/cpu/dump.h"
+#include "compiler/cpu/prepare.h"
+#include "compiler/cpu/scalar.h"
+#include "compiler/cpu/simd/collectives.h"
+#include "compiler/cpu/simd/flatten.h"
+#include "compiler/cpu/simd/private_memory.h"
+#include "compiler/cpu/simd/schedule.h"
+#include "compiler/cpu/simd/unsupported.h"
+#include "compiler/cpu/simd/waiting.h"
+#include "compiler/passes/reachability.h"
+
+using namespace llvm;
+
+namespace sateen::cpu {
+namespace {
+
+bool calls_user_code(const CallInst* call) { return calls_scalar_code(*call) && !call->hasFnAttr(kServiceAttribute); }
+
+/// A lane that is inside scalar code cannot let the others go on.
+void refuse_calls_that_wait(Function& kernel, bool pointed_to_code_waits) {
+  for (CallInst* call : instructions_of<CallInst>(kernel)) {
+    if (!calls_user_code(call)) continue;
+    auto* callee = dyn_cast<GlobalValue>(call->getCalledOperand());
+    bool waits = !callee && pointed_to_code_waits;
+    for (GlobalValue* reached : reachable_from(callee ? ArrayRef(callee) : ArrayRef<GlobalValue*>())) {
+      auto* function = dyn_cast<Function>(reached);
+      if (!function || function->hasFnAttribute(kServiceAttribute)) continue;
+      waits |= may_wait(*function) || (pointed_to_code_waits && any_of(instructions_of<CallInst>(*function),
+                                                                       std::mem_fn(&CallInst::isIndirectCall)));
+    }
+    if (waits) throw Unsupported(*call, "a recursive or indirect call to code that waits for other threads");
+  }
+}
+
+SimdKernel emit_block(Function& kernel, const GangLayout& gangs, const SimdRequest& request, uint64_t private_bytes,
+                      uint64_t dynamic_shared_offset, const Target& target) {
+  for (bool defers = false;; defers = true) {
+    const Regions regions = cut_into_regions(kernel, target);
+    const Divergence divergence(regions, gangs, Divergence::Scope::kGang);
+    const bool scatters_lanes =
+        regions.has_yields() && divergence.splits() && !calls_to(kernel, Builtin::kWarp).empty();
+    if (!defers && (scatters_lanes || divergence.crosses_collectives())) {
+      defer_collectives(kernel);
+      continue;
+    }
+    dump(*kernel.getParent(), "regions", /*check=*/false);
+    return build_block_function(
+        kernel,
+        {regions, gangs, divergence, request.argument_bytes, private_bytes, dynamic_shared_offset, defers,
+         any_of(instructions_of<CallInst>(kernel), calls_user_code)},
+        target);
+  }
+}
+
+}  // namespace
+
+SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& placement, const Target& target) {
+  Module& module = *kernel.getParent();
+  flatten(kernel, target);
+  specialize_launch(kernel, request.launch);
+  const GangLayout gangs = choose_gangs(kernel, request.launch, target);
+  place_threads(kernel, gangs);
+  for (Function& function : module)
+    if (!function.isDeclaration()) optimize_scalar(function, target);
+  dump(module, "optimized");
+
+  refuse_calls_that_wait(kernel, request.pointed_to_code_waits);
+  legalize(kernel, target);
+  expose_waiting(kernel);
+  const uint64_t private_bytes = lay_out_private_memory(kernel, gangs, placement);
+  placement.apply();
+  pass_position_to_calls(kernel, gangs);
+  dump(module, "legal");
+
+  const SimdKernel result =
+      emit_block(kernel, gangs, request, private_bytes, placement.dynamic_shared_offset(), target);
+  kernel.eraseFromParent();
+  for (Function& function : module)
+    if (&function != result.body) lower_to_scalar(function, target);
+  dump(module, "vectorized");
+
+  target.run(*result.body, "mem2reg,dce,simplifycfg,early-cse,instcombine<no-verify-fixpoint>");
+  lower_permutes(*result.body, target);
+  target.run(*result.body,
+             "simplifycfg,loop-mssa(licm),early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg");
+  return result;
+}
+
+}  // namespace sateen::cpu

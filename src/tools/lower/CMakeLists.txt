@@ -1,0 +1,4 @@
+add_executable(sateen-lower main.cpp)
+target_link_libraries(sateen-lower PRIVATE sateen_cpu_backend)
+set_target_properties(sateen-lower PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+add_dependencies(sateen-lower sateen_devicelib)

@@ -1,0 +1,44 @@
+// sateen-lower: the helper that keeps LLVM out of users' processes. image/cpu_abi.h describes its use.
+#include <fmt/core.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "compiler/cpu/lower.h"
+#include "support/error.h"
+
+namespace cl = llvm::cl;
+
+int main(int argc, char** argv) try {
+  const llvm::InitLLVM crash_reports(argc, argv);
+  cl::SubCommand cpu("cpu", "Lower to a shared object for this processor");
+  const cl::opt<std::string> image_path("image", cl::desc("The kernel image"), cl::Required, cl::sub(cpu));
+  const cl::opt<std::string> output("output", cl::desc("The shared object to write"), cl::Required, cl::sub(cpu));
+  const cl::opt<std::string> kernel("kernel", cl::desc("The kernel's symbol"), cl::sub(cpu));
+  const cl::opt<bool> variables("variables", cl::desc("Lower the image's variables"), cl::sub(cpu));
+  const cl::opt<bool> reference("reference", cl::desc("Make code for the reference executor"), cl::sub(cpu));
+  const cl::list<unsigned> block("block", cl::desc("The block's shape: X,Y,Z"), cl::CommaSeparated, cl::sub(cpu));
+  const cl::opt<bool> wide_grid("wide-grid", cl::desc("Allow 2^31 threads or more along x"), cl::sub(cpu));
+  const cl::opt<bool> wide_memory("wide-memory", cl::desc("Allow allocations of 2 GiB or more"), cl::sub(cpu));
+  cl::ParseCommandLineOptions(argc, argv, "Lowers a kernel image for a device");
+  if (!cpu || variables == !kernel.empty()) throw sateen::UserError("expected `cpu` with --kernel or --variables");
+
+  const auto file = llvm::MemoryBuffer::getFile(image_path);
+  if (!file) throw sateen::UserError("cannot read {}: {}", image_path.getValue(), file.getError().message());
+  const sateen::image::Image image((*file)->getBuffer());
+  if (variables) {
+    sateen::cpu::lower_variables(image, output.getValue());
+    return 0;
+  }
+  sateen::cpu::KernelRequest request{kernel, reference, {.wide_grid = wide_grid, .wide_memory = wide_memory}};
+  if (!block.empty()) {
+    if (block.size() != 3 || llvm::is_contained(block, 0))
+      throw sateen::UserError("--block takes three positive sizes");
+    request.launch.block = {block[0], block[1], block[2]};
+  }
+  sateen::cpu::lower_kernel(image, request, output.getValue());
+  return 0;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 1;
+}
