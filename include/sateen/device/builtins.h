@@ -18,6 +18,8 @@ SATEEN_PURE_BUILTIN unsigned __sateen_lane_id();
 SATEEN_PURE_BUILTIN unsigned __sateen_processor_id();
 SATEEN_PURE_BUILTIN unsigned __sateen_processor_count();
 SATEEN_PURE_BUILTIN unsigned __sateen_dynamic_shared_size();
+/// A word of a cooperative launch's own, whose low 31 bits start at zero. Null in any other launch.
+SATEEN_PURE_BUILTIN unsigned* __sateen_grid_barrier();
 
 // Block barriers. Threads that have returned count as arrived.
 SATEEN_COLLECTIVE_BUILTIN void __sateen_barrier();

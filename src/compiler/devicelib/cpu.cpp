@@ -49,7 +49,7 @@ SATEEN_FROM_SLEEF(double, erf)
 SATEEN_FROM_SLEEF(double, tan)
 SATEEN_FROM_SLEEF(double, tanh)
 
-// SLEEF gives these up before the end of their range. Out there each is a plain logarithm or exponential.
+// SLEEF gives these up before the end of their range. Out there each is a plain logarithm.
 SATEEN_SLEEF_BOTH(acosh)
 SATEEN_SLEEF_BOTH(asinh)
 SATEEN_SLEEF_BOTH(cosh)
@@ -66,12 +66,8 @@ SATEEN_SLEEF_BOTH(sinh)
                                            : Sleef_asinh##F##_u10(x);                                              \
   }                                                                                                                \
   SATEEN_EXPORT T __sateen_log1p##F(T x) { return SATEEN_RARELY(x > T(1e30)) ? log(x) : Sleef_log1p##F##_u10(x); } \
-  SATEEN_EXPORT T __sateen_cosh##F(T x) {                                                                          \
-    return SATEEN_RARELY(abs(x) > 80) ? exp<-1>(abs(x)) : Sleef_cosh##F##_u10(x);                                  \
-  }                                                                                                                \
-  SATEEN_EXPORT T __sateen_sinh##F(T x) {                                                                          \
-    return SATEEN_RARELY(abs(x) > 80) ? copysign(exp<-1>(abs(x)), x) : Sleef_sinh##F##_u10(x);                     \
-  }
+  SATEEN_HELPER T library_cosh(T x) { return Sleef_cosh##F##_u10(x); }                                             \
+  SATEEN_HELPER T library_sinh(T x) { return Sleef_sinh##F##_u10(x); }
 SATEEN_EXTENDED_SLEEF(float, f)
 SATEEN_EXTENDED_SLEEF(double, )
 
@@ -125,6 +121,24 @@ SATEEN_EXPORT float __sateen_fast_dividef(float x, float y) { return x / y; }
   SATEEN_EXPORT float __sateen_cvt_##mode##_f32_s32(int x) { return rounded_to_float<Rounding::mode>(x); }    \
   SATEEN_EXPORT float __sateen_cvt_##mode##_f32_u32(unsigned x) { return rounded_to_float<Rounding::mode>(x); }
 SATEEN_ROUNDING_MODES(SATEEN_ROUNDED)
+
+/// A float holds sums and products of halves closely enough to round right a second time, and a double their fma.
+template <class Operation>
+SATEEN_HELPER unsigned on_both_halves(unsigned a, unsigned b, unsigned c, Operation operation) {
+  const auto at = [](unsigned word) { return float(__builtin_bit_cast(_Float16, static_cast<unsigned short>(word))); };
+  const unsigned low = to_half<Rounding::rn>(operation(at(a), at(b), at(c)));
+  const unsigned high = to_half<Rounding::rn>(operation(at(a >> 16), at(b >> 16), at(c >> 16)));
+  return high << 16 | low;
+}
+SATEEN_EXPORT unsigned __sateen_add_f16x2(unsigned a, unsigned b) {
+  return on_both_halves(a, b, 0, [](float x, float y, float) { return x + y; });
+}
+SATEEN_EXPORT unsigned __sateen_mul_f16x2(unsigned a, unsigned b) {
+  return on_both_halves(a, b, 0, [](float x, float y, float) { return x * y; });
+}
+SATEEN_EXPORT unsigned __sateen_fma_f16x2(unsigned a, unsigned b, unsigned c) {
+  return on_both_halves(a, b, c, [](float x, float y, float z) { return round_to_odd(double{x * y} + z); });
+}
 
 SATEEN_EXPORT unsigned __sateen_permute_bytes(unsigned low, unsigned high, unsigned selectors) {
   unsigned result = 0;

@@ -69,7 +69,7 @@ SATEEN_HELPER T erfinv(T x) {
 }
 template <class T>
 SATEEN_HELPER T erfcinv(T x) {
-  return erfinv(1 - x, fma(-x, x, x + x));
+  return erfinv(1 - x, fma(-x, x, 2 * at_most(x, T(2))));
 }
 template <class T>
 SATEEN_HELPER T normcdfinv(T x) {

@@ -47,6 +47,16 @@ SATEEN_HELPER T exp10(T x) {
   return exp(pair_of(Coefficients<T>::kLn10) * x);
 }
 
+template <class T>
+SATEEN_HELPER T cosh(T x) {
+  return SATEEN_RARELY(!(abs(x) < kHyperbolicLimit)) ? exp<-1>(abs(x)) : library_cosh(x);
+}
+
+template <class T>
+SATEEN_HELPER T sinh(T x) {
+  return SATEEN_RARELY(!(abs(x) < kHyperbolicLimit)) ? copysign(exp<-1>(abs(x)), x) : library_sinh(x);
+}
+
 SATEEN_HELPER float tanh(float x) {
   const float size = abs(x);
   const float square = x * x;

@@ -53,6 +53,10 @@ SATEEN_HELPER float library_sin(float x) { return outlined_sin(x); }
 SATEEN_HELPER float library_cos(float x) { return outlined_cos(x); }
 SATEEN_HELPER double library_sin(double x) { return outlined_sin(x); }
 SATEEN_HELPER double library_cos(double x) { return outlined_cos(x); }
+SATEEN_HELPER float library_sinh(float x) { return ::sinh(x); }
+SATEEN_HELPER float library_cosh(float x) { return ::cosh(x); }
+SATEEN_HELPER double library_sinh(double x) { return ::sinh(x); }
+SATEEN_HELPER double library_cosh(double x) { return ::cosh(x); }
 
 SATEEN_BOTH_FROM_LIBCLC(acos)
 SATEEN_BOTH_FROM_LIBCLC(acosh)
@@ -61,14 +65,13 @@ SATEEN_BOTH_FROM_LIBCLC(asinh)
 SATEEN_BOTH_FROM_LIBCLC(atan)
 SATEEN_BOTH_FROM_LIBCLC(atanh)
 SATEEN_BOTH_FROM_LIBCLC(cbrt)
-SATEEN_BOTH_FROM_LIBCLC(cosh)
 SATEEN_BOTH_FROM_LIBCLC(expm1)
-SATEEN_BOTH_FROM_LIBCLC(lgamma)
 SATEEN_BOTH_FROM_LIBCLC(log1p)
-SATEEN_BOTH_FROM_LIBCLC(sinh)
 SATEEN_FROM_LIBCLC(double, erf, )
 SATEEN_FROM_LIBCLC(double, tan, )
 SATEEN_FROM_LIBCLC(double, tanh, )
+SATEEN_EXPORT_LONG float __sateen_lgammaf(float x) { return is_finite(x) ? ::lgamma(x) : abs(x); }
+SATEEN_EXPORT_LONG double __sateen_lgamma(double x) { return is_finite(x) ? ::lgamma(x) : abs(x); }
 SATEEN_EXPORT_LONG float __sateen_atan2f(float y, float x) { return ::atan2(y, x); }
 SATEEN_EXPORT_LONG double __sateen_atan2(double y, double x) { return ::atan2(y, x); }
 
@@ -130,6 +133,26 @@ SATEEN_ROUNDED(rn, rn)
 SATEEN_ROUNDED(rz, rz)
 SATEEN_ROUNDED(ru, rp)
 SATEEN_ROUNDED(rd, rm)
+
+using Halves = _Float16 __attribute__((ext_vector_type(2)));
+SATEEN_HELPER Halves halves_of(unsigned word) { return __builtin_bit_cast(Halves, word); }
+SATEEN_EXPORT unsigned __sateen_add_f16x2(unsigned a, unsigned b) {
+  return __builtin_bit_cast(unsigned, halves_of(a) + halves_of(b));
+}
+SATEEN_EXPORT unsigned __sateen_mul_f16x2(unsigned a, unsigned b) {
+  return __builtin_bit_cast(unsigned, halves_of(a) * halves_of(b));
+}
+SATEEN_EXPORT unsigned __sateen_fma_f16x2(unsigned a, unsigned b, unsigned c) {
+  return __builtin_bit_cast(unsigned, fma(halves_of(a), halves_of(b), halves_of(c)));
+}
+
+/// The driver passes a cooperative launch the address of two words: their size, and one for a barrier.
+SATEEN_EXPORT unsigned* __sateen_grid_barrier() {
+  unsigned* workspace = nullptr;
+  asm("{ .reg .b32 high, low; mov.b32 high, %%envreg1; mov.b32 low, %%envreg2; mov.b64 %0, {low, high}; }"
+      : "=l"(workspace));
+  return workspace ? workspace + 1 : nullptr;
+}
 
 SATEEN_EXPORT unsigned __sateen_permute_bytes(unsigned low, unsigned high, unsigned selectors) {
   return __nvvm_prmt(int(low), int(high), int(selectors));

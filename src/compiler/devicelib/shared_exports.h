@@ -30,6 +30,8 @@ namespace sateen::devicelib {
     const SineCosine<T> result = sincospi(x);                                                          \
     *sine = result.sine, *cosine = result.cosine;                                                      \
   }                                                                                                    \
+  SATEEN_EXPORT_LONG T __sateen_cosh##F(T x) { return cosh(x); }                                       \
+  SATEEN_EXPORT_LONG T __sateen_sinh##F(T x) { return sinh(x); }                                       \
   SATEEN_EXPORT_LONG T __sateen_erfc##F(T x) { return erfc(x); }                                       \
   SATEEN_EXPORT_LONG T __sateen_erfcx##F(T x) { return erfcx(x); }                                     \
   SATEEN_EXPORT_LONG T __sateen_erfinv##F(T x) { return erfinv(x); }                                   \

@@ -22,5 +22,12 @@ SATEEN_HELPER float library_sin(float x);
 SATEEN_HELPER float library_cos(float x);
 SATEEN_HELPER double library_sin(double x);
 SATEEN_HELPER double library_cos(double x);
+/// The target's library, for arguments below kHyperbolicLimit in size. Beyond, SLEEF overflows early and libclc reads
+/// past the end of its tables.
+SATEEN_HELPER float library_sinh(float x);
+SATEEN_HELPER float library_cosh(float x);
+SATEEN_HELPER double library_sinh(double x);
+SATEEN_HELPER double library_cosh(double x);
+inline constexpr int kHyperbolicLimit = 30;
 
 }  // namespace sateen::devicelib

@@ -1,0 +1,4 @@
+// Every double function is within its documented error.
+using T = double;
+#define SUFFIX
+#include "accuracy.h"
