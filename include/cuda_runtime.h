@@ -16,4 +16,6 @@
 
 #if defined(__CUDACC__) && defined(__CUDA__)
 #include "sateen/device/device.h"
+// After the device language, which it uses.
+#include "cuda_device_runtime_api.h"
 #endif

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/device_launch.h"
+
 namespace sateen::runtime {
 namespace {
 
@@ -28,7 +30,7 @@ KernelCall make_call(std::shared_ptr<Function> function, const LaunchShape& shap
   return call;
 }
 
-driver::Kernel& check_call(Device& device, const KernelCall& call) {
+LoadedKernel& check_call(Device& device, const KernelCall& call) {
   device.check();
   const LaunchShape& shape = call.shape;
   require(within(shape.grid, kMaxGrid) && within(shape.block, kMaxBlock) && volume(shape.block) <= kMaxThreadsPerBlock,
@@ -44,13 +46,16 @@ driver::Kernel& check_call(Device& device, const KernelCall& call) {
     const uint64_t per_processor = resident_blocks(kernel, threads, shape.dynamic_shared);
     require(volume(shape.grid) <= per_processor * device.properties().processors, Status::kCooperativeLaunchTooLarge);
   }
-  return *kernel.kernel;
+  return kernel;
 }
 
 void run(Stream& stream, const KernelCall& call) {
   const LaunchShape& shape = call.shape;
-  const driver::Launch launch{&check_call(stream.device(), call),          shape.grid,        shape.block,
-                              static_cast<uint32_t>(shape.dynamic_shared), shape.cooperative, call.arguments};
+  const LoadedKernel& kernel = check_call(stream.device(), call);
+  const driver::Launch launch{kernel.kernel,     shape.grid,
+                              shape.block,       static_cast<uint32_t>(shape.dynamic_shared),
+                              shape.cooperative, call.arguments};
+  if (kernel.launches_kernels) return run_with_descendants(stream, call.function->module(), launch);
   stream.submit([&](driver::Queue& queue) { queue.launch(launch); });
 }
 

@@ -24,7 +24,7 @@ struct KernelCall {
 KernelCall make_call(std::shared_ptr<Function> function, const LaunchShape& shape, void* const* arguments,
                      std::span<const std::byte> buffer = {});
 /// Throws if the device would refuse the call.
-driver::Kernel& check_call(Device& device, const KernelCall& call);
+LoadedKernel& check_call(Device& device, const KernelCall& call);
 void run(Stream& stream, const KernelCall& call);
 
 /// How many blocks one processor holds at once; 0 if the kernel cannot be launched so.

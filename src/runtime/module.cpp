@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "image/device_launch.h"
 #include "runtime/transfer.h"
 
 namespace sateen::runtime {
@@ -157,6 +158,7 @@ LoadedKernel& Module::kernel(Device& device, size_t index) {
     resources.max_threads = std::min(resources.max_threads, bound);
   const size_t room = kDefaultSharedBytes - std::min(kDefaultSharedBytes, resources.static_shared_bytes);
   entry = std::make_unique<LoadedKernel>(&kernel, resources, room);
+  entry->launches_kernels = find_variable(image::launcher_mark(contents_->image.kernels()[index].name)).has_value();
   return *entry;
 }
 

@@ -15,6 +15,7 @@ struct LoadedKernel {
   driver::Kernel* kernel;
   driver::Kernel::Resources resources;
   std::atomic<size_t> max_dynamic_shared;
+  bool launches_kernels = false;
   std::atomic<int> carveout{-1};
 };
 

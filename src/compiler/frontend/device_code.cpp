@@ -8,6 +8,7 @@
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/frontend/device_launch.h"
 #include "compiler/frontend/device_module.h"
 #include "compiler/frontend/image_tables.h"
 #include "compiler/frontend/marks.h"
@@ -101,6 +102,7 @@ DeviceCode relocatable_code(const Module& module, nvidia::Architecture architect
 
 DeviceCode finished_code(Module& module, nvidia::Architecture architecture, Side side, bool line_info) {
   close_device_module(module, side);
+  prepare_device_launches(module);
   define_unreachable_functions(module);
   if (verifyModule(module, &errs())) throw InternalError("the device IR is not valid");
   DeviceCode result{describe_kernels(module), describe_variables(module)};
