@@ -37,7 +37,7 @@ LEAVES = {
         + ["threadIdx.z", "u32(c0)", "u32(s0)"],
     ],
     "u64": [["u64(u0)", "0x100000001ull", "0xfffffffffffffff0ull"], ["u64(w0)"], ["q0", "q1", "q0", "u64(gid)"]],
-    "float": [["0.75f", "-3.1f", "float(p.small)"], [], ["f0", "f1", "f0", "float(lane)"]],
+    "float": [["0.75f", "(-3.1f)", "float(p.small)"], [], ["f0", "f1", "f0", "float(lane)"]],
     "double": [["0.1", "double(p.small)"], [], ["d0", "d0"]],
     "bool": [
         ["(block % 2 == 0)", "(p.small > 3)", "(p.one != 0)", "(u0 % 3 != 0)", "(u1 & 4)"],
