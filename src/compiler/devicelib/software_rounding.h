@@ -42,7 +42,9 @@ SATEEN_HELPER T rounded_div(T x, T y) {
 template <Rounding kMode, class T>
 SATEEN_HELPER T rounded_sqrt(T x) {
   const T nearest = sqrt(x);
-  return corrected<kMode>(nearest, product_is_less(nearest, nearest, x), product_is_less(-nearest, nearest, -x));
+  const T result =
+      corrected<kMode>(nearest, product_is_less(nearest, nearest, x), product_is_less(-nearest, nearest, -x));
+  return select(x == 0, x, result);
 }
 
 /// A number with the sign of x y + z - nearest, for finite operands.
