@@ -11,7 +11,6 @@
 // only where a kernel can reach it.
 #include "compiler/ptx/lower_inline_ptx.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InlineAsm.h>
@@ -24,6 +23,7 @@
 #include <charconv>
 #include <map>
 
+#include "compiler/passes/reachability.h"
 #include "compiler/passes/source_location.h"
 #include "compiler/ptx/carry_chains.h"
 #include "compiler/ptx/translate.h"
@@ -95,142 +95,120 @@ Register make_operand(Builder& builder, char letter, Type type) {
   return {builder.variable(type), std::max(least, type.bits)};
 }
 
-void refuse_if_reachable(const llvm::Module& module) {
-  llvm::SetVector<const llvm::Constant*> reached;
-  for (const llvm::Function& function : module)
-    if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel) reached.insert(&function);
+void refuse_if_reachable(llvm::Module& module) {
+  std::vector<llvm::GlobalValue*> roots;
+  for (llvm::Function& function : module)
+    if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel) roots.push_back(&function);
   // The host can copy a function's address out of a variable and pass it to any kernel.
-  for (const llvm::GlobalVariable& variable : module.globals())
-    if (variable.isExternallyInitialized()) reached.insert(&variable);
+  for (llvm::GlobalVariable& variable : module.globals())
+    if (variable.isExternallyInitialized()) roots.push_back(&variable);
 
-  const auto follow = [&](const llvm::User& user) {
-    for (const llvm::Value* operand : user.operand_values())
-      if (llvm::isa<llvm::Constant>(operand) && !llvm::isa<llvm::ConstantData>(operand))
-        reached.insert(llvm::cast<llvm::Constant>(operand));
-  };
   const unsigned kind = module.getContext().getMDKindID(kRefusalKind);
-  for (size_t i = 0; i < reached.size(); ++i) {
-    follow(*reached[i]);
-    const auto* function = llvm::dyn_cast<llvm::Function>(reached[i]);
-    if (!function) continue;
-    for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
-      if (const llvm::MDNode* refusal = instruction.getMetadata(kind))
-        throw UserError("{}", llvm::cast<llvm::MDString>(refusal->getOperand(0))->getString().str());
-      follow(instruction);
-    }
-  }
+  for (llvm::GlobalValue* reached : reachable_from(roots))
+    if (auto* function = llvm::dyn_cast<llvm::Function>(reached))
+      for (const llvm::Instruction& instruction : llvm::instructions(*function))
+        if (const llvm::MDNode* refusal = instruction.getMetadata(kind))
+          throw UserError("{}", llvm::cast<llvm::MDString>(refusal->getOperand(0))->getString().str());
 }
 
-class Lowering {
- public:
-  void run(llvm::Module& module) {
-    for (llvm::Function& function : module)
-      for (const llvm::CallInst* statement : statements_of(function)) survey(*statement);
-    join_carry_chains(module, [&](const llvm::CallInst& statement) { return carry_uses_[&assembly_of(statement)]; });
-    for (llvm::Function& function : module) lower(function);
+std::vector<llvm::CallInst*> statements_of(llvm::Function& function) {
+  std::vector<llvm::CallInst*> statements;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (llvm::isa<llvm::CallBrInst>(instruction))
+      throw UserError("{}: inline PTX: asm goto is not supported", source_location(instruction));
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && call->isInlineAsm())
+      statements.push_back(call);
   }
+  return statements;
+}
 
- private:
-  static std::vector<llvm::CallInst*> statements_of(llvm::Function& function) {
-    std::vector<llvm::CallInst*> statements;
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (llvm::isa<llvm::CallBrInst>(instruction))
-        throw UserError("{}: inline PTX: asm goto is not supported", source_location(instruction));
-      if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && call->isInlineAsm())
-        statements.push_back(call);
+CarryUse carry_use(const llvm::CallInst& statement) {
+  std::vector<Statement> parts;
+  try {
+    parts = parse(text_of(statement));
+  } catch (const UserError&) {
+    return {};  // It is refused when its turn comes.
+  }
+  CarryUse use;
+  for (const Statement& part : parts) {
+    const auto* instruction = std::get_if<Instruction>(&part);
+    if (!instruction) continue;
+    const bool reads = instruction->opcode == "addc" || instruction->opcode == "subc" || instruction->opcode == "madc";
+    const bool writes = llvm::is_contained(instruction->modifiers, "cc");
+    // Where its predicate is false, an instruction that sets the flag passes the earlier one on.
+    use.reads_earlier |= !use.writes && (reads || (writes && !instruction->guard.empty()));
+    use.writes |= writes;
+  }
+  return use;
+}
+
+void lower(llvm::CallInst& statement, RegisterFile& registers, std::vector<llvm::Value*>& slots) {
+  const std::vector<Statement> parts = parse(text_of(statement));
+  Builder builder(statement, slots);
+  const std::vector<Type> outputs = builder.output_types();
+  std::vector<Register> operands;
+  for (const AsmOperand& operand : operands_of(statement)) {
+    if (!operand.input) {
+      operands.push_back(make_operand(builder, operand.letter, outputs.at(operands.size())));
+      continue;
     }
-    return statements;
+    const Value value = builder.wrap(operand.input);
+    operands.push_back(operand.tied_output >= 0 ? operands.at(operand.tied_output)
+                                                : make_operand(builder, operand.letter, value.type));
+    builder.set(operands.back().variable, reinterpret(value, operands.back().variable.type));
   }
+  registers.bind_operands(operands);
 
-  /// Notes what has to be known before anything is translated.
-  void survey(const llvm::CallInst& statement) {
-    const auto [entry, is_new] = carry_uses_.try_emplace(&assembly_of(statement));
-    if (!is_new) return;
-    CarryUse& use = entry->second;
-    std::vector<Statement> parts;
+  const llvm::InlineAsm& assembly = assembly_of(statement);
+  translate(parts, builder, registers, assembly.hasSideEffects());
+  if (parts.empty() && assembly.getConstraintString().contains("~{memory}"))
+    builder.fence({Order::kSequential, Scope::kThread});
+
+  std::vector<Value> results;
+  results.reserve(outputs.size());
+  for (size_t i = 0; i < outputs.size(); ++i) results.push_back(builder.get(operands[i].variable));
+  builder.replace_statement(results);
+}
+
+void mark_refused(llvm::CallInst& statement, const std::string& message) {
+  llvm::LLVMContext& context = statement.getContext();
+  auto* trap =
+      llvm::CallInst::Create(statement.getModule()->getOrInsertFunction("llvm.trap", llvm::Type::getVoidTy(context)),
+                             "", statement.getIterator());
+  trap->setDebugLoc(statement.getDebugLoc());
+  trap->setMetadata(kRefusalKind, llvm::MDNode::get(context, llvm::MDString::get(context, message)));
+  if (!statement.use_empty()) statement.replaceAllUsesWith(llvm::Constant::getNullValue(statement.getType()));
+  statement.eraseFromParent();
+}
+
+void lower(llvm::Function& function) {
+  RegisterFile registers;
+  std::vector<llvm::Value*> slots;
+  for (llvm::CallInst* statement : statements_of(function)) {
     try {
-      parts = parse(text_of(statement));
-    } catch (const UserError&) {
-      return;  // It is refused when its turn comes.
-    }
-    for (const Statement& part : parts) {
-      const auto* instruction = std::get_if<Instruction>(&part);
-      if (!instruction) continue;
-      const std::string& opcode = instruction->opcode;
-      const auto has = [&](const char* modifier) { return llvm::is_contained(instruction->modifiers, modifier); };
-      // Where its predicate is false, an instruction that sets the flag passes the earlier one on.
-      const bool reads = opcode == "addc" || opcode == "subc" || opcode == "madc";
-      use.reads_earlier |= !use.writes && (reads || (has("cc") && !instruction->guard.empty()));
-      use.writes |= has("cc");
-      has_arrivals_ |= opcode.starts_with("bar") && has("arrive");
+      lower(*statement, registers, slots);
+    } catch (const UserError& error) {
+      mark_refused(*statement, fmt::format("{}: inline PTX: {}", source_location(*statement), error.what()));
     }
   }
-
-  void lower(llvm::Function& function) const {
-    RegisterFile registers;
-    std::vector<llvm::Value*> slots;
-    for (llvm::CallInst* statement : statements_of(function)) {
-      try {
-        lower(*statement, registers, slots);
-      } catch (const UserError& error) {
-        mark_refused(*statement, fmt::format("{}: inline PTX: {}", source_location(*statement), error.what()));
-      }
-    }
-    if (slots.empty()) return;
-    std::vector<llvm::AllocaInst*> variables;
-    variables.reserve(slots.size());
-    for (llvm::Value* slot : slots) variables.push_back(llvm::cast<llvm::AllocaInst>(slot));
-    llvm::DominatorTree tree(function);
-    llvm::PromoteMemToReg(variables, tree);
-  }
-
-  void lower(llvm::CallInst& statement, RegisterFile& registers, std::vector<llvm::Value*>& slots) const {
-    const std::vector<Statement> parts = parse(text_of(statement));
-    Builder builder(statement, slots);
-    const std::vector<Type> outputs = builder.output_types();
-    std::vector<Register> operands;
-    for (const AsmOperand& operand : operands_of(statement)) {
-      if (!operand.input) {
-        operands.push_back(make_operand(builder, operand.letter, outputs.at(operands.size())));
-        continue;
-      }
-      const Value value = builder.wrap(operand.input);
-      operands.push_back(operand.tied_output >= 0 ? operands.at(operand.tied_output)
-                                                  : make_operand(builder, operand.letter, value.type));
-      builder.set(operands.back().variable, reinterpret(value, operands.back().variable.type));
-    }
-    registers.bind_operands(operands);
-
-    const llvm::InlineAsm& assembly = assembly_of(statement);
-    translate(parts, builder, registers, {.is_volatile = assembly.hasSideEffects(), .has_arrivals = has_arrivals_});
-    if (parts.empty() && assembly.getConstraintString().contains("~{memory}"))
-      builder.fence({Order::kSequential, Scope::kThread});
-
-    std::vector<Value> results;
-    results.reserve(outputs.size());
-    for (size_t i = 0; i < outputs.size(); ++i) results.push_back(builder.get(operands[i].variable));
-    builder.replace_statement(results);
-  }
-
-  static void mark_refused(llvm::CallInst& statement, const std::string& message) {
-    llvm::LLVMContext& context = statement.getContext();
-    auto* trap =
-        llvm::CallInst::Create(statement.getModule()->getOrInsertFunction("llvm.trap", llvm::Type::getVoidTy(context)),
-                               "", statement.getIterator());
-    trap->setDebugLoc(statement.getDebugLoc());
-    trap->setMetadata(kRefusalKind, llvm::MDNode::get(context, llvm::MDString::get(context, message)));
-    if (!statement.use_empty()) statement.replaceAllUsesWith(llvm::Constant::getNullValue(statement.getType()));
-    statement.eraseFromParent();
-  }
-
-  std::map<const llvm::InlineAsm*, CarryUse> carry_uses_;
-  bool has_arrivals_ = false;
-};
+  if (slots.empty()) return;
+  std::vector<llvm::AllocaInst*> variables;
+  variables.reserve(slots.size());
+  for (llvm::Value* slot : slots) variables.push_back(llvm::cast<llvm::AllocaInst>(slot));
+  llvm::DominatorTree tree(function);
+  llvm::PromoteMemToReg(variables, tree);
+}
 
 }  // namespace
 
 void lower_inline_ptx(llvm::Module& module) {
-  Lowering().run(module);
+  std::map<const llvm::InlineAsm*, CarryUse> carry_uses;
+  join_carry_chains(module, [&](const llvm::CallInst& statement) {
+    const auto [entry, is_new] = carry_uses.try_emplace(&assembly_of(statement));
+    if (is_new) entry->second = carry_use(statement);
+    return entry->second;
+  });
+  for (llvm::Function& function : module) lower(function);
   refuse_if_reachable(module);
 }
 

@@ -15,11 +15,11 @@ Value reinterpret(Value value, Type type) {
   return value.to(unsigned_type(type.total_bits())).as(type);
 }
 
-Operation::Operation(const Instruction& instruction, Builder& builder, RegisterFile& registers, Context context)
+Operation::Operation(const Instruction& instruction, Builder& builder, RegisterFile& registers, bool is_volatile)
     : instruction_(&instruction),
       builder_(&builder),
       registers_(&registers),
-      context_(context),
+      is_volatile_(is_volatile),
       modifiers_(instruction.modifiers.begin(), instruction.modifiers.end()) {}
 
 bool Operation::has(std::string_view modifier) const { return std::ranges::count(modifiers_, modifier) > 0; }

@@ -14,24 +14,19 @@ namespace sateen::ptx {
 
 enum class Space : uint8_t { kGeneric, kGlobal, kShared, kLocal, kConstant };
 
-/// What an instruction's meaning depends on beyond its own text.
-struct Context {
-  bool is_volatile = false;   ///< The asm statement is.
-  bool has_arrivals = false;  ///< Somewhere in the module, threads arrive at a barrier without waiting.
-};
-
 /// A translation takes each modifier that it honours, and one that is left over refuses the instruction: none is ever
 /// ignored by oversight. Everything here throws UserError for an instruction of the wrong form.
 class Operation {
  public:
-  Operation(const Instruction& instruction, Builder& builder, RegisterFile& registers, Context context);
+  Operation(const Instruction& instruction, Builder& builder, RegisterFile& registers, bool is_volatile);
 
   /// From now on, registers are written only where the guard holds.
   void write_only_if(std::optional<Value> guard) { guard_ = guard; }
 
   const std::string& opcode() const { return instruction_->opcode; }
   Builder& builder() const { return *builder_; }
-  const Context& context() const { return context_; }
+  /// Whether the asm statement is volatile.
+  bool is_volatile() const { return is_volatile_; }
 
   bool has(std::string_view modifier) const;
   bool take(std::string_view modifier);
@@ -79,7 +74,7 @@ class Operation {
   const Instruction* instruction_;
   Builder* builder_;
   RegisterFile* registers_;
-  Context context_;
+  bool is_volatile_;
   std::optional<Value> guard_;
   std::vector<std::string_view> modifiers_;
 };

@@ -10,8 +10,8 @@ namespace {
 
 class Translator {
  public:
-  Translator(Builder& builder, RegisterFile& registers, Context context)
-      : builder_(&builder), registers_(&registers), context_(context) {}
+  Translator(Builder& builder, RegisterFile& registers, bool is_volatile)
+      : builder_(&builder), registers_(&registers), is_volatile_(is_volatile) {}
 
   void run(std::span<const Statement> statements) {
     find_labels(statements);
@@ -59,7 +59,7 @@ class Translator {
   void translate(const Label& label) { builder_->begin(blocks_[block_].labels.at(label.name)); }
 
   void translate(const Instruction& instruction) try {
-    Operation operation(instruction, *builder_, *registers_, context_);
+    Operation operation(instruction, *builder_, *registers_, is_volatile_);
     std::optional<Value> guard;
     if (!instruction.guard.empty()) {
       guard = operation.read(
@@ -87,7 +87,7 @@ class Translator {
 
   Builder* builder_;
   RegisterFile* registers_;
-  Context context_;
+  bool is_volatile_;
   std::vector<Block> blocks_ = std::vector<Block>(1);
   std::vector<size_t> block_of_;
   size_t block_ = 0;
@@ -95,8 +95,8 @@ class Translator {
 
 }  // namespace
 
-void translate(std::span<const Statement> statements, Builder& builder, RegisterFile& registers, Context context) {
-  Translator(builder, registers, context).run(statements);
+void translate(std::span<const Statement> statements, Builder& builder, RegisterFile& registers, bool is_volatile) {
+  Translator(builder, registers, is_volatile).run(statements);
 }
 
 }  // namespace sateen::ptx

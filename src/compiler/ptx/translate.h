@@ -8,6 +8,6 @@
 namespace sateen::ptx {
 
 /// Throws UserError, naming the instruction.
-void translate(std::span<const Statement> statements, Builder& builder, RegisterFile& registers, Context context);
+void translate(std::span<const Statement> statements, Builder& builder, RegisterFile& registers, bool is_volatile);
 
 }  // namespace sateen::ptx

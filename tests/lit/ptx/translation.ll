@@ -56,3 +56,14 @@ define void @shared_store(i32 %address) {
   call void asm sideeffect "st.shared.u32 [$0], 7;", "r"(i32 %address)
   ret void
 }
+
+; A video instruction that merges puts its result in the part that the destination names.
+; CHECK-LABEL: @merge
+; CHECK: [[MOVED:%.*]] = shl i32 {{.*}}, 16
+; CHECK-NEXT: [[HIGH:%.*]] = and i32 [[MOVED]], -65536
+; CHECK-NEXT: [[LOW:%.*]] = and i32 %c, 65535
+; CHECK-NEXT: or i32 [[HIGH]], [[LOW]]
+define i32 @merge(i32 %a, i32 %c) {
+  %r = call i32 asm "vsub.u32.u32.u32.sat $0.h1, $1.h0, $1.b3, $2;", "=r,r,r"(i32 %a, i32 %c)
+  ret i32 %r
+}

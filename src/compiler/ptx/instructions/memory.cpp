@@ -70,7 +70,7 @@ void load(Operation& op) {
   if (transfer.access.order == Order::kWeak) {
     // Programs read what other blocks wrote by going past the first-level cache.
     if (op.take("nc"))
-      transfer.access.order = op.context().is_volatile ? Order::kWeak : Order::kInvariant;
+      transfer.access.order = op.is_volatile() ? Order::kWeak : Order::kInvariant;
     else if (cache == "cg" || cache == "cv")
       transfer.access = {Order::kRelaxed, cache == "cg" ? Scope::kDevice : Scope::kSystem};
   }

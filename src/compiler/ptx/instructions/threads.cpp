@@ -48,12 +48,9 @@ void barrier(Operation& op) {
   if (action == "arrive" || op.operand_count() > 1) {
     op.expect_operands(2);
     collective(op, action == "sync" ? "named_barrier" : "named_barrier_arrive", {id, op.read(1, kU32)}, kVoid);
-  } else if (id.known() == 0 || !op.context().has_arrivals) {
+  } else {
     // When every thread waits, which barrier it waits at makes no difference.
     collective(op, "barrier", {}, kVoid);
-  } else {
-    const auto size = [&](int axis) { return op.builder().call("__sateen_block_dim", kU32, {id.constant(axis)}); };
-    collective(op, "named_barrier", {id, (size(0) * size(1) * size(2) + 31) & ~31}, kVoid);
   }
 }
 

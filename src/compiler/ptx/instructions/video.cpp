@@ -91,7 +91,8 @@ void scalar_multiply_add(Operation& op) {
   const bool negate_product = op.operand(1).negated != op.operand(2).negated, negate_c = op.operand(3).negated;
   const Type type = a_type.is_signed() || b_type.is_signed() || negate_product || negate_c ? kS32 : kU32;
   const Value product = read_part(op, 1, a_type).to(wide) * read_part(op, 2, b_type).to(wide);
-  const Value c = read_part(op, 3, type).to(wide);
+  // NVIDIA's assembler extends the sign of c even in an unsigned sum, which shows after a shift.
+  const Value c = read_part(op, 3, op.has("sat") ? type : kS32).to(wide);
   Value result = (negate_product ? -product : product) + (negate_c ? -c : c) + op.take("po");
   if (const std::string_view scale = op.take_any({"shr7", "shr15"}); !scale.empty())
     result = result >> (scale == "shr7" ? 7 : 15);
