@@ -5,7 +5,9 @@
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
+#ifndef __shared__
 #define __shared__ __attribute__((shared))
+#endif
 #define __constant__ __attribute__((constant))
 #ifndef __managed__
 #define __managed__ __attribute__((managed))

@@ -6,11 +6,14 @@
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/TargetSelect.h>
 
-#include "compiler/frontend/code_action.h"
-#include "compiler/frontend/vendor_headers.h"
+#include "compiler/frontend/dialect/code_action.h"
+#include "compiler/frontend/dialect/source_files.h"
+#include "compiler/passes/quiet_context.h"
 #include "support/error.h"
 #include "support/hash.h"
 
@@ -50,22 +53,6 @@ class Recorder : public DiagnosticConsumer {
   std::string text_;
   llvm::raw_string_ostream stream_{text_};
   TextDiagnosticPrinter printer_{stream_, options_};
-};
-
-class WithoutVendorHeaders : public llvm::vfs::ProxyFileSystem {
- public:
-  WithoutVendorHeaders() : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {}
-
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine& path) override {
-    auto file = ProxyFileSystem::openFileForRead(path);
-    if (file && is_vendor_header(path.str())) return std::make_error_code(std::errc::no_such_file_or_directory);
-    return file;
-  }
-  llvm::ErrorOr<llvm::vfs::Status> status(const Twine& path) override {
-    auto found = ProxyFileSystem::status(path);
-    if (found && is_vendor_header(path.str())) return std::make_error_code(std::errc::no_such_file_or_directory);
-    return found;
-  }
 };
 
 class FileList : public DependencyCollector {
@@ -113,18 +100,45 @@ std::shared_ptr<CompilerInvocation> make_invocation(const std::string& source, c
 
 }  // namespace
 
-ClangPass::ClangPass(const std::string& source, const Options& options, Side side)
-    : context_(std::make_unique<llvm::LLVMContext>()) {
+ClangPass::ClangPass(const std::string& source, Options options, Side side) {
+  attempt(source, options, side);
+  if (module_ || !compiler_ || !compiler_->hasPreprocessor()) return;
+  // Thrust and CUB no longer build as the older C++ that many of their users ask for.
+  if (!compiler_->getLangOpts().CPlusPlus17 && compiler_->getPreprocessor().isMacroDefined("CCCL_VERSION")) {
+    options.flags.emplace_back("-std=gnu++17");
+    attempt(source, options, side);
+    if (module_) return;
+  }
+  // nvcc checks little in a template until it is used. Reading templates last has the same effect, but can bind a name
+  // to a later declaration, so it is kept for sources that need it.
+  std::vector<Diagnostic> strict = std::move(diagnostics_);
+  options.flags.insert(options.flags.end(), {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"});
+  attempt(source, options, side);
+  if (!module_) diagnostics_ = std::move(strict);
+}
+
+void ClangPass::attempt(const std::string& source, const Options& options, Side side) {
+  diagnostics_.clear();
   const std::shared_ptr<CompilerInvocation> invocation = make_invocation(source, options, side, diagnostics_);
   if (!invocation) return;
   compiler_ = std::make_unique<CompilerInstance>(invocation);
-  compiler_->createVirtualFileSystem(llvm::makeIntrusiveRefCnt<WithoutVendorHeaders>());
+  context_ = std::make_unique<llvm::LLVMContext>();
+  show_only_errors(*context_);
+  compiler_->createVirtualFileSystem(make_source_files());
   compiler_->createDiagnostics(new Recorder(invocation->getDiagnosticOpts(), diagnostics_));
   compiler_->setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
   const auto files = std::make_shared<FileList>(options.list_system_headers);
   compiler_->addDependencyCollector(files);
   module_ = generate_code(*compiler_, *context_);
   files_read_ = files->getDependencies();
+}
+
+void ClangPass::initialize() {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
+  nvidia::initialize();
+  initialize_dialect();
 }
 
 ClangPass::~ClangPass() = default;
@@ -135,7 +149,7 @@ std::string ClangPass::emit_object() {
                     Backend_EmitObj, compiler_->getVirtualFileSystemPtr(),
                     std::make_unique<llvm::raw_svector_ostream>(object));
   if (compiler_->getDiagnostics().hasErrorOccurred()) throw UserError("{}", diagnostics_.back().text);
-  if (context_->getDiagHandlerPtr()->HasErrors) throw UserError("the host code does not assemble");
+  if (has_errors(*context_)) throw UserError("the host code does not assemble");
   return std::string(object);
 }
 

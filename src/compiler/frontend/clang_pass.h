@@ -25,7 +25,10 @@ struct Diagnostic {
 /// Passes share nothing, so they can run on threads of their own.
 class ClangPass {
  public:
-  ClangPass(const std::string& source, const Options& options, Side side);
+  /// Once, before the first pass.
+  static void initialize();
+
+  ClangPass(const std::string& source, Options options, Side side);
   ClangPass(const ClangPass&) = delete;
   ClangPass& operator=(const ClangPass&) = delete;
   ~ClangPass();
@@ -39,6 +42,8 @@ class ClangPass {
   std::string emit_object();
 
  private:
+  void attempt(const std::string& source, const Options& options, Side side);
+
   std::vector<Diagnostic> diagnostics_;
   std::vector<std::string> files_read_;
   std::unique_ptr<llvm::LLVMContext> context_;

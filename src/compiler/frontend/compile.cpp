@@ -2,7 +2,6 @@
 #include "compiler/frontend/compile.h"
 
 #include <llvm/IR/Module.h>
-#include <llvm/Support/TargetSelect.h>
 
 #include <future>
 #include <set>
@@ -40,10 +39,7 @@ DevicePass run_device_pass(const std::string& source, const Options& options, Si
 class Compilation {
  public:
   Compilation(const std::string& source, const Options& options) : source_(source), options_(options) {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-    llvm::InitializeNativeTargetAsmParser();
-    nvidia::initialize();
+    ClangPass::initialize();
     portable_ = std::async(std::launch::async, run_device_pass, source, options, Side::kPortable);
     if (options.native) native_ = std::async(std::launch::async, run_device_pass, source, options, Side::kNative);
   }
@@ -78,6 +74,8 @@ class Compilation {
   DeviceCode take(DevicePass& pass) {
     accept(*pass.clang);
     if (!pass.refusal.empty()) throw UserError("{}", pass.refusal);
+    for (const std::string& warning : pass.code.warnings)
+      if (options_.warnings && shown_.insert(warning).second) llvm::errs() << warning << '\n';
     return std::move(pass.code);
   }
 
@@ -113,7 +111,7 @@ Compiled compile_image(const std::string& source, const Options& options) {
 }
 
 Compiled compile_portable_text(const std::string& source, const Options& options) {
-  nvidia::initialize();
+  ClangPass::initialize();
   const DevicePass pass = run_device_pass(source, options, Side::kPortable);
   for (const Diagnostic& diagnostic : pass.clang->diagnostics()) llvm::errs() << diagnostic.text;
   if (!pass.clang->module()) throw UserError("{} does not compile", source);

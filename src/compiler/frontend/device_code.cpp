@@ -2,7 +2,6 @@
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
@@ -14,6 +13,7 @@
 #include "compiler/frontend/marks.h"
 #include "compiler/nvidia/lower_builtins.h"
 #include "compiler/passes/source_location.h"
+#include "compiler/passes/trap.h"
 #include "support/error.h"
 
 using namespace llvm;
@@ -59,24 +59,21 @@ void refuse_undefined(const Module& optimized, const Module& module) {
   if (!errors.empty()) throw UserError("{}", StringRef(errors).rtrim().str());
 }
 
-void define_as_trap(Function& function) {
-  function.setSubprogram(nullptr);
-  function.setAttributes({});
-  function.setLinkage(GlobalValue::InternalLinkage);
-  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "", &function));
-  builder.CreateIntrinsic(Intrinsic::trap, {});
-  builder.CreateUnreachable();
+/// What can be named by code that never runs on a device: virtual tables' fillers, and host functions.
+void define_stray_functions(Module& optimized, const Module& module, std::vector<std::string>& warnings) {
+  for (Function& function : optimized) {
+    if (!is_undefined(function)) continue;
+    if (function.hasFnAttribute(kOtherSideMark))
+      warnings.push_back(fmt::format("{}: warning: '{}' is a host function; a kernel that gets to this call fails",
+                                     place_of_use(*module.getFunction(function.getName())),
+                                     demangle(function.getName())));
+    else if (!is_contained({"__cxa_pure_virtual", "__cxa_deleted_virtual"}, function.getName()))
+      continue;
+    define_as_trap(function);
+  }
 }
 
-/// Virtual tables name the first two, and a host function can be named by code that never runs on a device.
-void define_unreachable_functions(Module& module) {
-  for (Function& function : module)
-    if (function.isDeclaration() && (function.hasFnAttribute(kHostOnlyMark) ||
-                                     is_contained({"__cxa_pure_virtual", "__cxa_deleted_virtual"}, function.getName())))
-      define_as_trap(function);
-}
-
-/// Leaves no declaration that a back end cannot resolve. The NVIDIA back end has shown these to be in dead code.
+/// Leaves no declaration that a back end cannot resolve. Each has been found dead or stray.
 void define_dead_functions(Module& module) {
   for (Function& function : module)
     if (is_undefined(function) && !function.getName().starts_with("__sateen_")) define_as_trap(function);
@@ -103,7 +100,6 @@ DeviceCode relocatable_code(const Module& module, nvidia::Architecture architect
 DeviceCode finished_code(Module& module, nvidia::Architecture architecture, Side side, bool line_info) {
   close_device_module(module, side);
   prepare_device_launches(module);
-  define_unreachable_functions(module);
   if (verifyModule(module, &errs())) throw InternalError("the device IR is not valid");
   DeviceCode result{describe_kernels(module), describe_variables(module)};
   architecture.large_arguments =
@@ -111,6 +107,7 @@ DeviceCode finished_code(Module& module, nvidia::Architecture architecture, Side
 
   const std::unique_ptr<Module> optimized = CloneModule(module);
   nvidia::lower(*optimized, architecture, line_info);
+  define_stray_functions(*optimized, module, result.warnings);
   refuse_undefined(*optimized, module);
   for (const image::Kernel& kernel : result.kernels) refuse_excess(kernel, *optimized, module);
   result.code.push_back(

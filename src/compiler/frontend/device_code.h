@@ -16,6 +16,7 @@ struct DeviceCode {
   std::vector<image::Kernel> kernels;
   std::vector<image::Variable> variables;
   std::vector<image::Code> code;
+  std::vector<std::string> warnings;
 };
 
 /// For a prepared module that awaits a device link: its IR alone.

@@ -14,6 +14,7 @@
 #include "compiler/frontend/compile.h"
 #include "compiler/frontend/device_code.h"
 #include "compiler/frontend/host_module.h"
+#include "compiler/passes/quiet_context.h"
 #include "support/error.h"
 
 using namespace llvm;
@@ -96,6 +97,7 @@ void settle_duplicates(Module& next, const Module& joined, const Unit& unit) {
 
 DeviceCode link(std::span<const Unit> units, Side side, bool line_info) {
   LLVMContext context;
+  show_only_errors(context);
   std::unique_ptr<Module> joined;
   nvidia::Architecture architecture{.number = 0};
   for (const Unit& unit : units) {
@@ -149,6 +151,8 @@ DeviceLink link_device_code(std::span<const std::string> inputs, const Options& 
       passes.push_back(link(units, Side::kPortable, options.line_info));
     if (any_of(units, [](const Unit& unit) { return unit.code.back().kind == CodeKind::kNativeIr; }))
       passes.push_back(link(units, Side::kNative, options.line_info));
+    for (const std::string& warning : passes.front().warnings)
+      if (options.warnings) errs() << warning << '\n';
     result.image = make_image(passes);
     for (const Unit& unit : units) identities.push_back(unit.identity);
   }

@@ -11,6 +11,7 @@
 
 #include "compiler/frontend/managed.h"
 #include "compiler/frontend/marks.h"
+#include "compiler/passes/trap.h"
 #include "image/image.h"
 
 using namespace llvm;
@@ -22,10 +23,11 @@ constexpr uint32_t kWrapperMagic = 0x466243b1;
 /// The earliest open to programs: a static constructor may launch kernels.
 constexpr int kConstructorPriority = 101;
 
-CallInst* call(IRBuilder<>& builder, Type* result, StringRef name, ArrayRef<Value*> pointers) {
-  const SmallVector<Type*> types(pointers.size(), builder.getPtrTy());
+CallInst* call(IRBuilder<>& builder, Type* result, StringRef name, ArrayRef<Value*> arguments) {
+  SmallVector<Type*> types;
+  for (const Value* argument : arguments) types.push_back(argument->getType());
   Module* module = builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(module->getOrInsertFunction(name, FunctionType::get(result, types, false)), pointers);
+  return builder.CreateCall(module->getOrInsertFunction(name, FunctionType::get(result, types, false)), arguments);
 }
 
 Function* start_function(IRBuilder<>& builder, Module& module, StringRef name, ArrayRef<Type*> parameters) {
@@ -124,6 +126,38 @@ void register_managed_variables(Module& module) {
     if (isa<PoisonValue>(registration->getArgOperand(1))) registration->eraseFromParent();
 }
 
+/// The host's copy of a texture reference is an ordinary variable, whose fields the program sets.
+void register_textures(Module& module, Function& register_all) {
+  IRBuilder<> builder(register_all.back().getTerminator());
+  for (GlobalVariable& texture : module.globals()) {
+    if (!texture.hasAttribute(kTextureMark) || texture.isDeclaration()) continue;
+    Value* name = builder.CreateGlobalString(texture.getName());
+    Value* size = builder.getInt64(module.getDataLayout().getTypeAllocSize(texture.getValueType()));
+    Value* zero = builder.getInt32(0);
+    call(builder, builder.getVoidTy(), "sateen___cudaRegisterVar",
+         {register_all.getArg(0), &texture, name, name, zero, size, zero, zero});
+  }
+}
+
+/// A kernel takes a long double as a double.
+void narrow_long_doubles(Function& stub) {
+  for (Argument& argument : stub.args()) {
+    if (!argument.getType()->isX86_FP80Ty() && !argument.getType()->isFP128Ty()) continue;
+    for (Use& use : make_early_inc_range(argument.uses()))
+      if (auto* store = dyn_cast<StoreInst>(use.getUser()))
+        use.set(IRBuilder<>(store).CreateFPTrunc(&argument, Type::getDoubleTy(stub.getContext())));
+  }
+}
+
+/// With both OpenMP libraries in a link, a thread of one would ask the other for its number. Only libomp has this
+/// version.
+void bind_openmp_calls(Module& module) {
+  if (none_of(module, [](const Function& function) { return function.getName().starts_with("__kmpc_"); })) return;
+  for (const Function& function : module)
+    if (function.isDeclaration() && function.getName().starts_with("omp_"))
+      module.appendModuleInlineAsm((".symver " + function.getName() + ", " + function.getName() + "@VERSION").str());
+}
+
 /// Clang gives a kernel's host side a name of its own. Code from another compiler knows it by the kernel's name.
 void alias_kernels(Module& module) {
   for (const CallInst* registration : calls_to(module, "__cudaRegisterFunction")) {
@@ -154,10 +188,15 @@ void finish_host_module(Module& module, const std::string& image, const Options&
   remove_clangs_constructor(module);
   register_managed_variables(module);
   alias_kernels(module);
+  bind_openmp_calls(module);
+  for (CallInst* launch : calls_to(module, "__cudaPopCallConfiguration")) narrow_long_doubles(*launch->getFunction());
+  for (Function& function : module)
+    if (function.hasFnAttribute(kOtherSideMark)) define_as_trap(function);
   rename_runtime_calls(module, options.per_thread_stream);
   if (options.relocatable) embed(module, image, kRelocatableSection);
   Function* register_all = module.getFunction("__cuda_register_globals");
   if (!register_all) return;
+  register_textures(module, *register_all);
 
   const std::string attach = options.relocatable ? kLinkPrefix + image::Image(image).identity()
                                                  : define_attach(module, image)->getName().str();

@@ -66,7 +66,8 @@ bool is_host_visible(const GlobalValue& value) {
   if (!variable || variable->isDeclaration() || variable->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED)
     return false;
   const StringRef name = variable->getName();
-  if (variable->hasAttribute(kManagedMark) || name.ends_with("_managed_init")) return true;
+  if (variable->hasAttribute(kManagedMark) || variable->hasAttribute(kTextureMark) || name.ends_with("_managed_init"))
+    return true;
   // Virtual tables and the static variables of functions have no name in the source.
   if (variable->hasLocalLinkage() || name.starts_with("_ZT") || name.starts_with("_ZZ")) return false;
   return variable->isExternallyInitialized() || !variable->isDiscardableIfUnused();

@@ -5,7 +5,9 @@ namespace sateen::frontend {
 
 /// On a __managed__ variable. Once it is a pointer, the value is "size,alignment" of the user's object.
 inline constexpr const char* kManagedMark = "sateen-managed";
-/// On the declaration of a host function that device code names.
-inline constexpr const char* kHostOnlyMark = "sateen-host-only";
+/// On a texture or surface reference.
+inline constexpr const char* kTextureMark = "sateen-texture";
+/// On the declaration of a host function that device code names, or the reverse.
+inline constexpr const char* kOtherSideMark = "sateen-other-side";
 
 }  // namespace sateen::frontend

@@ -7,7 +7,9 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -15,6 +17,7 @@
 #include "compiler/nvidia/lower_atomics.h"
 #include "compiler/nvidia/lower_builtins.h"
 #include "compiler/passes/cuda_arithmetic.h"
+#include "compiler/passes/quiet_context.h"
 #include "support/error.h"
 #include "support/installation.h"
 
@@ -51,12 +54,23 @@ void link_device_library(Module& module) {
     throw InternalError("the device library does not link");
 }
 
+/// Clang leaves `%%` as it is in a statement that has no operands.
+void unescape_assembly(CallInst& call) {
+  const auto* assembly = cast<InlineAsm>(call.getCalledOperand());
+  std::string text = assembly->getAsmString().str();
+  for (size_t at = text.find("%%"); at != std::string::npos; at = text.find("%%", at + 1)) text.erase(at, 1);
+  call.setCalledOperand(
+      InlineAsm::get(assembly->getFunctionType(), text, assembly->getConstraintString(), assembly->hasSideEffects()));
+}
+
 /// The library is built once for all architectures, and a device link may join several.
 void retarget(Function& function) {
   function.removeFnAttr("target-cpu");
   function.removeFnAttr("target-features");
-  for (Instruction& instruction : instructions(function))
+  for (Instruction& instruction : instructions(function)) {
     if (instruction.hasMetadata(kMayFuse)) instruction.setHasAllowContract(true);
+    if (auto* call = dyn_cast<CallInst>(&instruction); call && call->isInlineAsm()) unescape_assembly(*call);
+  }
 }
 
 /// A function that is called costs a stack frame and loses its pointers' address spaces, so GPUs inline nearly all.
@@ -107,7 +121,9 @@ std::string emit_ptx(Module& module, Architecture architecture) {
   if (LLVMTargetMachineEmitToMemoryBuffer(make_machine(architecture).get(), wrap(&module), LLVMAssemblyFile, &message,
                                           &buffer))
     throw InternalError("cannot write PTX: {}", message);
-  return std::unique_ptr<MemoryBuffer>(unwrap(buffer))->getBuffer().str();
+  const std::unique_ptr<MemoryBuffer> ptx(unwrap(buffer));
+  if (has_errors(module.getContext())) throw UserError("the device code has something that PTX cannot express");
+  return ptx->getBuffer().str();
 }
 
 }  // namespace sateen::nvidia

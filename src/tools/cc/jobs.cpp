@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "compiler/frontend/compile.h"
-#include "compiler/frontend/vendor_headers.h"
+#include "compiler/frontend/dialect/vendor_headers.h"
 #include "image/ptx_text.h"
 #include "support/error.h"
 #include "support/files.h"

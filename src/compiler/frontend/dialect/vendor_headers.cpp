@@ -1,4 +1,4 @@
-#include "compiler/frontend/vendor_headers.h"
+#include "compiler/frontend/dialect/vendor_headers.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-// Parses a source and generates its IR, with the hooks that Sateen needs in between.
+// Parses a source and generates its IR, reading it as nvcc would.
 #pragma once
 #include <memory>
 
@@ -11,6 +11,9 @@ class Module;
 }  // namespace llvm
 
 namespace sateen::frontend {
+
+/// Once, before there are other threads.
+void initialize_dialect();
 
 /// The module, with the attributes of marks.h. Null if the source has errors.
 std::unique_ptr<llvm::Module> generate_code(clang::CompilerInstance& compiler, llvm::LLVMContext& context);

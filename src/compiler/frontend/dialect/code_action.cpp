@@ -1,0 +1,135 @@
+#include "compiler/frontend/dialect/code_action.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/frontend/dialect/assembly_text.h"
+#include "compiler/frontend/dialect/device_checks.h"
+#include "compiler/frontend/dialect/hooks.h"
+#include "compiler/frontend/marks.h"
+
+namespace sateen::frontend {
+namespace {
+
+/// Sees each declaration just before the code generator does.
+class Adapter : public clang::SemaConsumer {
+ public:
+  void InitializeSema(clang::Sema& sema) override { hooks_ = std::make_unique<Hooks>(sema); }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    hooks_->spaces.finish();
+    for (clang::Decl* declaration : group) visit(*declaration);
+    return true;
+  }
+
+  void HandleTagDeclDefinition(clang::TagDecl* tag) override {
+    if (auto* record = dyn_cast<clang::CXXRecordDecl>(tag)) hooks_->spaces.complete(*record);
+  }
+
+ private:
+  void visit(clang::Decl& declaration) {
+    if (declaration.isInvalidDecl() || declaration.isTemplated()) return;
+    if (auto* function = dyn_cast<clang::FunctionDecl>(&declaration)) {
+      if (function->doesThisDeclarationHaveABody()) visit_definition(*function);
+    } else if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::CXXRecordDecl>(declaration)) {
+      const auto members = llvm::to_vector(cast<clang::DeclContext>(declaration).decls());
+      for (clang::Decl* member : members) visit(*member);
+    }
+  }
+
+  void visit_definition(clang::FunctionDecl& function) {
+    hooks_->shared.finish(function);
+    hooks_->spaces.forgive_calls(function);
+    const bool is_kernel = function.hasAttr<clang::CUDAGlobalAttr>();
+    if (is_kernel) check_long_double(function);
+    if (function.getLangOpts().CUDAIsDevice && !is_of_other_side(function)) clamp_constant_shifts(function);
+    // Lambdas and the members of local classes.
+    for (clang::Decl* inner : llvm::to_vector(function.decls()))
+      if (isa<clang::CXXRecordDecl>(inner)) visit(*inner);
+  }
+
+  std::unique_ptr<Hooks> hooks_;
+};
+
+/// Errors to Clang that nvcc lets pass, and after which Clang's tree is whole.
+void relax_errors(clang::DiagnosticsEngine& diagnostics) {
+  namespace diag = clang::diag;
+  for (const auto id : {diag::err_pragma_loop_precedes_nonloop, diag::err_pragma_loop_compatibility,
+                        diag::err_switch_into_protected_scope})
+    diagnostics.setSeverity(id, diag::Severity::Ignored, {});
+  // An error cannot become a warning in one step.
+  diagnostics.setSeverity(diag::err_switch_into_protected_scope, diag::Severity::Warning, {});
+}
+
+void mark(llvm::GlobalVariable& global, const clang::VarDecl& variable) {
+  const auto says_managed = [](const clang::AnnotateAttr* note) { return note->getAnnotation() == "sateen.managed"; };
+  if (llvm::any_of(variable.specific_attrs<clang::AnnotateAttr>(), says_managed)) global.addAttribute(kManagedMark);
+  if (is_texture_reference(variable)) global.addAttribute(kTextureMark);
+  if (variable.isThisDeclarationADemotedDefinition() && variable.hasAttr<clang::CUDASharedAttr>() &&
+      global.isDeclaration()) {
+    global.setInitializer(llvm::UndefValue::get(global.getValueType()));
+    global.setLinkage(variable.isExternallyVisible() ? llvm::GlobalValue::WeakODRLinkage
+                                                     : llvm::GlobalValue::InternalLinkage);
+  }
+}
+
+void mark(llvm::Function& global, const clang::FunctionDecl& function) {
+  if (!is_of_other_side(function)) return;
+  // Clang generates a member that is defined in its class for whichever side names it.
+  global.deleteBody();
+  global.setComdat(nullptr);
+  global.addFnAttr(kOtherSideMark);
+}
+
+class CodeAction : public clang::ASTFrontendAction {
+ public:
+  explicit CodeAction(llvm::LLVMContext& context) : context_(context) {}
+  std::unique_ptr<llvm::Module> take_module() { return std::move(module_); }
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    install_pragmas(compiler.getPreprocessor());
+    relax_errors(compiler.getDiagnostics());
+    if (compiler.getLangOpts().CUDAIsDevice) escape_special_registers(compiler.getPreprocessor());
+    std::unique_ptr<clang::CodeGenerator> generator = CreateLLVMCodeGen(compiler, file, context_);
+    generator_ = generator.get();
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<Adapter>());
+    consumers.push_back(std::move(generator));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  void EndSourceFileAction() override {
+    if (!generator_ || !generator_->GetModule() || getCompilerInstance().getDiagnostics().hasErrorOccurred()) return;
+    for (llvm::GlobalVariable& global : generator_->GetModule()->globals())
+      if (const auto* variable = dyn_cast_or_null<clang::VarDecl>(generator_->GetDeclForMangledName(global.getName())))
+        mark(global, *variable);
+    for (llvm::Function& global : *generator_->GetModule())
+      if (const auto* function =
+              dyn_cast_or_null<clang::FunctionDecl>(generator_->GetDeclForMangledName(global.getName())))
+        mark(global, *function);
+    module_ = generator_->ReleaseModule();
+  }
+
+  llvm::LLVMContext& context_;
+  clang::CodeGenerator* generator_ = nullptr;
+  std::unique_ptr<llvm::Module> module_;
+};
+
+}  // namespace
+
+void initialize_dialect() { register_attributes(); }
+
+std::unique_ptr<llvm::Module> generate_code(clang::CompilerInstance& compiler, llvm::LLVMContext& context) {
+  CodeAction action(context);
+  return compiler.ExecuteAction(action) ? action.take_module() : nullptr;
+}
+
+}  // namespace sateen::frontend
