@@ -12,6 +12,7 @@
 #include "compiler/frontend/dialect/assembly_text.h"
 #include "compiler/frontend/dialect/device_checks.h"
 #include "compiler/frontend/dialect/hooks.h"
+#include "compiler/frontend/dialect/texture_references.h"
 #include "compiler/frontend/marks.h"
 
 namespace sateen::frontend {
@@ -20,7 +21,10 @@ namespace {
 /// Sees each declaration just before the code generator does.
 class Adapter : public clang::SemaConsumer {
  public:
-  void InitializeSema(clang::Sema& sema) override { hooks_ = std::make_unique<Hooks>(sema); }
+  void InitializeSema(clang::Sema& sema) override {
+    hooks_ = std::make_unique<Hooks>(sema);
+    offer_texture_templates(sema);
+  }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     hooks_->spaces.finish();

@@ -5,6 +5,8 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 
+#include "compiler/frontend/dialect/texture_references.h"
+
 namespace sateen::frontend {
 namespace {
 
@@ -81,14 +83,6 @@ void install_pragmas(clang::Preprocessor& preprocessor) {
                                             clang::diag::Severity::Ignored, {});
   for (const char* name : {"nv_exec_check_disable", "hd_warning_disable"})
     preprocessor.AddPragmaHandler(new ExemptionPragma(name));
-}
-
-bool is_texture_reference(const clang::VarDecl& variable) {
-  const auto* record =
-      dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(variable.getType()->getAsCXXRecordDecl());
-  return record && variable.isFileVarDecl() && record->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-         llvm::is_contained({"texture", "surface"}, record->getName()) &&
-         record->getASTContext().getSourceManager().isInSystemHeader(record->getSpecializedTemplate()->getLocation());
 }
 
 }  // namespace sateen::frontend

@@ -27,7 +27,4 @@ void register_attributes();
 /// Before the preprocessor starts.
 void install_pragmas(clang::Preprocessor& preprocessor);
 
-/// Whether this is an old-style texture or surface reference: a variable of both sides with no __device__.
-bool is_texture_reference(const clang::VarDecl& variable);
-
 }  // namespace sateen::frontend
