@@ -14,11 +14,15 @@
 #include "compiler/cpu/simd/control.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 #include <map>
 #include <set>
 
 #include "compiler/cpu/simd/agreement.h"
+#include "compiler/cpu/simd/interleaved.h"
+#include "compiler/cpu/simd/lane_loops.h"
 
 using namespace llvm;
 
@@ -99,8 +103,10 @@ class Emitter {
     if (graph.nodes[node].loop) return emit_loop(*graph.nodes[node].loop, mask);
     BasicBlock& block = *graph.nodes[node].block;
     lanes_.begin_block();
+    std::optional<InterleavedAccesses> groups;
+    if (!mask) groups.emplace(lanes_, block);
     for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
-      widen(lanes_, instruction, mask, surroundings_);
+      if (!groups || !groups->emit(instruction)) widen(lanes_, instruction, mask, surroundings_);
       ++emitted_;
     }
   }
@@ -121,10 +127,20 @@ class Emitter {
     return node == flow.stop && flow.others_reach_stop;
   }
 
+  /// Whether the source says that this side is hardly ever taken, as the device library does of its slow paths.
+  static bool is_rare(const FlowGraph& graph, int node, unsigned side) {
+    constexpr uint64_t kOdds = 100;
+    SmallVector<uint32_t, 2> weights;
+    return extractBranchWeights(*graph.nodes[node].block->getTerminator(), weights) &&
+           weights[side] * kOdds < weights[1 - side];
+  }
+
   /// Takes one side where `when` holds, and goes on emitting where it does not.
   void follow_if(Flow& flow, int from, unsigned side, Value* when) {
     BasicBlock *taken = lanes_.new_block(), *rest = lanes_.new_block();
-    builder_.CreateCondBr(when, taken, rest);
+    const bool is_usual = is_rare(flow.graph, from, 1 - side);
+    builder_.CreateCondBr(when, taken, rest,
+                          is_usual ? MDBuilder(builder_.getContext()).createLikelyBranchWeights() : nullptr);
     builder_.SetInsertPoint(taken);
     follow(flow, from, side);
     builder_.SetInsertPoint(rest);
@@ -144,8 +160,8 @@ class Emitter {
     if (!flow.mask && pays && emitted_ < budget_) {
       const Agreement agreement = test_agreement(lanes_, condition);
       if (agreement.all == builder_.getTrue()) return follow(flow, node, 0);
-      if (agreement.all != builder_.getFalse()) follow_if(flow, node, 0, agreement.all);
-      if (agreement.none != builder_.getFalse()) follow_if(flow, node, 1, agreement.none);
+      if (agreement.all != builder_.getFalse() && !is_rare(graph, node, 0)) follow_if(flow, node, 0, agreement.all);
+      if (agreement.none != builder_.getFalse() && !is_rare(graph, node, 1)) follow_if(flow, node, 1, agreement.none);
     }
     flow.partings[meeting].push_back({node, builder_.GetInsertBlock(), lanes_.vector(condition)});
   }
@@ -258,7 +274,9 @@ class Emitter {
     // The back edge goes last: it overwrites the header's phis, which the exit's may read.
     const unsigned first = graph.nodes[successors[0]].kind == Kind::kRepeat;
     for (const unsigned side : {first, 1 - first}) {
-      assign_phis(graph, from, successors[side], masks[side], false);
+      // Lanes that stay in the loop will overwrite the exit's phis when they leave, so they need not be masked off.
+      const bool leaves = graph.nodes[successors[side]].kind == Kind::kExit;
+      assign_phis(graph, from, successors[side], leaves ? mask : masks[side], false);
       add_lanes(span, successors[side], masks[side]);
     }
   }
@@ -305,6 +323,7 @@ class Emitter {
   // Loops.
 
   void emit_loop(const FlowGraph& body, Mask mask) {
+    if (is_faster_by_lane(lanes_, body)) return emit_loop_by_lane(lanes_, body, mask);
     BasicBlock* done = lanes_.new_block("loop.done");
     BasicBlock* masked_header = nullptr;
     AllocaInst* remaining = nullptr;

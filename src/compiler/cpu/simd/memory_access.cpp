@@ -1,8 +1,10 @@
 #include "compiler/cpu/simd/memory_access.h"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/MDBuilder.h>
 
 #include "compiler/cpu/simd/address.h"
+#include "compiler/cpu/simd/likely_stride.h"
 #include "compiler/cpu/simd/private_memory.h"
 #include "compiler/cpu/simd/widen.h"
 
@@ -33,7 +35,7 @@ class Access {
   Parts load() {
     const Shape result = lanes_.shape(&instruction_);
     if (result.is_uniform()) return {{emit_copy(lanes_, instruction_, {lanes_.scalar(pointer_)})}};
-    if (result.is_varying()) return {.vector = fenced([&] { return load_vector(); })};
+    if (result.is_varying()) return {.vector = fenced([&] { return speculating([&] { return load_vector(); }); })};
     Parts parts;
     for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment)
       parts.scalars.push_back(emit_copy(lanes_, instruction_, {safe_start(segment)}));
@@ -50,7 +52,7 @@ class Access {
       emit_copy(lanes_, instruction_,
                 {builder_.CreateExtractElement(lanes_.vector(value), highest_lane()), lanes_.scalar(pointer_)});
     else
-      fenced([&] { return store_vector(lanes_.vector(value)), nullptr; });
+      fenced([&] { return speculating([&] { return store_vector(lanes_.vector(value)), nullptr; }); });
   }
 
  private:
@@ -93,7 +95,46 @@ class Access {
 
   Mask segment_mask(unsigned segment) { return mask_ ? lanes_.slice(mask_, segment * length_, length_) : nullptr; }
 
-  Value* start(unsigned segment) { return segment_start(lanes_, pointer_, segment, segment_mask(segment)); }
+  Value* start(unsigned segment) {
+    return tested_starts_.empty() ? segment_start(lanes_, pointer_, segment, segment_mask(segment))
+                                  : tested_starts_[segment];
+  }
+
+  /// Where the addresses are likely to be consecutive, tests whether they are, and emits the access for both answers.
+  Value* speculating(function_ref<Value*()> access) {
+    if (!shape_.is_varying() || !is_element() || likely_stride(pointer_, lanes_.divergence) != size_) return access();
+    const ScatteredAddress address(lanes_, pointer_, owned_);
+    SmallVector<Value*> firsts;
+    for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment) {
+      Value* lane =
+          lanes_.lowest_lane(builder_.CreateOr(lanes_.as_bits(segment_mask(segment)), uint64_t{1} << (length_ - 1)));
+      Value* part = builder_.CreateExtractElement(
+          builder_.CreateFreeze(lanes_.slice(address.parts(), segment * length_, length_)), lane);
+      Value* back = builder_.CreateMul(lane, ConstantInt::getSigned(lane->getType(), -size_));
+      firsts.push_back(part->getType()->isPointerTy() ? builder_.CreatePtrAdd(part, back)
+                                                      : builder_.CreateAdd(part, back));
+    }
+    Value* strays =
+        lanes_.any(lanes_.both(mask_, builder_.CreateICmpNE(address.parts(), lanes_.spread(firsts, size_))));
+    BasicBlock *scattered = lanes_.new_block(), *consecutive = lanes_.new_block(), *after = lanes_.new_block();
+    builder_.CreateCondBr(strays, scattered, consecutive, MDBuilder(builder_.getContext()).createBranchWeights(1, 8));
+    const auto emit_in = [&](BasicBlock* block) {
+      builder_.SetInsertPoint(block);
+      Value* result = access();
+      return std::pair{result, builder_.CreateBr(after)->getParent()};
+    };
+    const auto [slow, slow_end] = emit_in(scattered);
+    builder_.SetInsertPoint(consecutive);
+    shape_ = {.kind = Shape::kStrided, .stride = size_};
+    for (Value* first : firsts) tested_starts_.push_back(address.resolve(first));
+    const auto [fast, fast_end] = emit_in(consecutive);
+    builder_.SetInsertPoint(after);
+    if (!fast) return nullptr;
+    PHINode* result = builder_.CreatePHI(fast->getType(), 2);
+    result->addIncoming(slow, slow_end);
+    result->addIncoming(fast, fast_end);
+    return result;
+  }
 
   /// A segment with no active lane may have a wild address, and is pointed at harmless memory.
   Value* safe_start(unsigned segment) {
@@ -201,6 +242,7 @@ class Access {
   int64_t size_;
   unsigned length_;
   bool owned_;
+  SmallVector<Value*> tested_starts_;
 };
 
 }  // namespace

@@ -72,25 +72,28 @@ uint64_t piece_size(const MemIntrinsic& transfer, uint64_t limit) {
 void expand(MemIntrinsic* transfer, uint64_t piece) {
   IRBuilder<> builder(transfer);
   IntegerType* type = builder.getIntNTy(8 * piece);
-  const auto move = [&](Value* index) {
-    Value* value = nullptr;
+  const auto read = [&](Value* index) -> Value* {
     if (auto* fill = dyn_cast<MemSetInst>(transfer))
-      value = builder.CreateMul(builder.CreateZExt(fill->getValue(), type),
-                                builder.getInt(APInt::getSplat(8 * piece, APInt(8, 1))));
-    else
-      value = builder.CreateAlignedLoad(
-          type, builder.CreateInBoundsGEP(type, cast<MemCpyInst>(transfer)->getRawSource(), index), Align(piece),
-          transfer->isVolatile());
+      return builder.CreateMul(builder.CreateZExt(fill->getValue(), type),
+                               builder.getInt(APInt::getSplat(8 * piece, APInt(8, 1))));
+    return builder.CreateAlignedLoad(type,
+                                     builder.CreateInBoundsGEP(type, cast<MemCpyInst>(transfer)->getRawSource(), index),
+                                     Align(piece), transfer->isVolatile());
+  };
+  const auto write = [&](Value* index, Value* value) {
     builder.CreateAlignedStore(value, builder.CreateInBoundsGEP(type, transfer->getRawDest(), index), Align(piece),
                                transfer->isVolatile());
   };
   const uint64_t count = cast<ConstantInt>(transfer->getLength())->getZExtValue() / piece;
   if (count <= kMaxUnrolledPieces) {
-    for (uint64_t i = 0; i < count; ++i) move(builder.getInt64(i));
+    // All loads first, so that they and the stores each form a group of interleaved accesses.
+    SmallVector<Value*> values;
+    for (uint64_t i = 0; i < count; ++i) values.push_back(read(builder.getInt64(i)));
+    for (uint64_t i = 0; i < count; ++i) write(builder.getInt64(i), values[i]);
   } else {
     const auto [body, index] = SplitBlockAndInsertSimpleForLoop(builder.getInt64(count), transfer->getIterator());
     builder.SetInsertPoint(body);
-    move(index);
+    write(index, read(index));
   }
   transfer->eraseFromParent();
 }
@@ -103,7 +106,7 @@ void expand_transfers(Function& kernel) {
   // A struct assignment vectorizes as its words. A long copy is better as a call for each lane.
   for (MemIntrinsic* transfer : instructions_of<MemIntrinsic>(kernel)) {
     const auto* length = dyn_cast<ConstantInt>(transfer->getLength());
-    if (length && !isa<MemMoveInst>(transfer) && length->getZExtValue() <= 4 * piece_size(*transfer, 4))
+    if (length && !isa<MemMoveInst>(transfer) && length->getZExtValue() <= 8 * piece_size(*transfer, 4))
       expand(transfer, piece_size(*transfer, 4));
   }
 }

@@ -7,6 +7,7 @@
 #include "compiler/cpu/scalar.h"
 #include "compiler/cpu/simd/collectives.h"
 #include "compiler/cpu/simd/flatten.h"
+#include "compiler/cpu/simd/mask_registers.h"
 #include "compiler/cpu/simd/private_memory.h"
 #include "compiler/cpu/simd/schedule.h"
 #include "compiler/cpu/simd/unsupported.h"
@@ -87,6 +88,7 @@ SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& pl
   lower_permutes(*result.body, target);
   target.run(*result.body,
              "simplifycfg,loop-mssa(licm),early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg");
+  keep_masks_as_words(*result.body, target);
   return result;
 }
 

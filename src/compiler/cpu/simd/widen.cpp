@@ -109,17 +109,40 @@ class Widener {
     if (literal && !literal->isZero() && !literal->isMinusOne())
       return builder_.CreateBinOp(opcode, operand(0), operand(1));
     const unsigned bits = instruction_.getType()->getIntegerBitWidth();
-    if (bits > 32) return by_lane();
-    const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-    Value *dividend = operand(0), *divisor = operand(1);
-    Type* real = lanes_.wide_type(bits <= 16 ? builder_.getFloatTy() : builder_.getDoubleTy());
+    if (bits > 32) return divide_long();
+    return divide_in_reals(operand(0), operand(1), opcode == Instruction::SDiv || opcode == Instruction::SRem);
+  }
+
+  Value* divide_in_reals(Value* dividend, Value* divisor, bool is_signed) {
+    Type* real = lanes_.wide_type(dividend->getType()->getScalarSizeInBits() <= 16 ? builder_.getFloatTy()
+                                                                                   : builder_.getDoubleTy());
     const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
-    Value* quotient = builder_.CreateCast(
-        is_signed ? Instruction::FPToSI : Instruction::FPToUI,
-        builder_.CreateFDiv(builder_.CreateCast(to_real, dividend, real), builder_.CreateCast(to_real, divisor, real)),
-        dividend->getType());
-    if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
+    Value* ratio =
+        builder_.CreateFDiv(builder_.CreateCast(to_real, dividend, real), builder_.CreateCast(to_real, divisor, real));
+    Value* quotient =
+        builder_.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, ratio, dividend->getType());
+    if (instruction_.getOpcode() == Instruction::SDiv || instruction_.getOpcode() == Instruction::UDiv) return quotient;
     return builder_.CreateSub(dividend, builder_.CreateMul(quotient, divisor));
+  }
+
+  /// Most 64-bit divisions are of indices that fit in 31 bits.
+  Value* divide_long() {
+    Value *dividend = operand(0), *divisor = operand(1);
+    Value* is_large = builder_.CreateIsNotNull(builder_.CreateLShr(builder_.CreateOr(dividend, divisor), 31));
+    BasicBlock *large = lanes_.new_block(), *small = lanes_.new_block(), *after = lanes_.new_block();
+    builder_.CreateCondBr(lanes_.any(lanes_.both(mask_, builder_.CreateFreeze(is_large))), large, small);
+    builder_.SetInsertPoint(after);
+    PHINode* result = builder_.CreatePHI(dividend->getType(), 2);
+    const auto finish = [&](Value* value) { result->addIncoming(value, builder_.CreateBr(after)->getParent()); };
+    builder_.SetInsertPoint(large);
+    finish(by_lane());
+    builder_.SetInsertPoint(small);
+    Type* words = lanes_.wide_type(builder_.getInt32Ty());
+    finish(builder_.CreateZExt(
+        divide_in_reals(builder_.CreateTrunc(dividend, words), builder_.CreateTrunc(divisor, words), true),
+        result->getType()));
+    builder_.SetInsertPoint(after);
+    return result;
   }
 
   Parts maths(CallInst& call) {

@@ -1,0 +1,34 @@
+// Accesses to all the members of each lane's small struct, such as a float4, as whole vectors and a transposition.
+#pragma once
+#include <deque>
+
+#include "compiler/cpu/simd/lanes.h"
+
+namespace sateen::cpu {
+
+/// The groups of one block, for one emission of it with all lanes active.
+class InterleavedAccesses {
+ public:
+  InterleavedAccesses(Lanes& lanes, llvm::BasicBlock& block);
+
+  /// Returns whether the instruction belongs to a group, and so needs no other code.
+  bool emit(llvm::Instruction& instruction);
+
+ private:
+  struct Group {
+    llvm::SmallVector<llvm::Instruction*> members;  ///< In the order of their addresses.
+    llvm::Instruction* place;                       ///< The first load, or the last store.
+    llvm::SmallVector<llvm::Value*> registers;      ///< What was loaded, as it lies in memory.
+  };
+
+  void add_groups(llvm::ArrayRef<std::pair<int64_t, llvm::Instruction*>> accesses);
+  llvm::SmallVector<llvm::Value*> addresses(const Group& group, unsigned chunk);
+  void load(Group& group, unsigned chunk);
+  void store(const Group& group, unsigned chunk);
+
+  Lanes& lanes_;
+  std::deque<Group> groups_;
+  llvm::DenseMap<llvm::Value*, Group*> group_of_;
+};
+
+}  // namespace sateen::cpu
