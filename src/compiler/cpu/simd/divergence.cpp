@@ -164,6 +164,7 @@ void Divergence::part_at(const FlowGraph& graph, int branch) {
   loses_threads_ |= !stop_labels.empty() && builtin_of(condition) != Builtin::kAlive;
   if (graph.is_loop() && meeting == graph.end()) {
     loops_.insert(&graph);
+    joins_.insert(graph.nodes[graph.exit()].block);  // Threads can take different edges in different trips.
     late_exits_.insert(graph.nodes[graph.exit()].block);
   }
 }

@@ -23,7 +23,7 @@ class Divergence {
 
   /// Whether threads can end one run of a region at different stops. They then keep nothing in common.
   bool splits() const { return splits_; }
-  /// Whether some threads can return while others go on to a stop.
+  /// Whether some threads can reach a stop that others do not, as they return or go to another.
   bool loses_threads() const { return loses_threads_; }
   /// Whether both sides of a divergent branch have a warp collective of one kind, which CUDA would pair up.
   bool crosses_collectives() const { return crosses_collectives_; }

@@ -43,7 +43,7 @@ SimdKernel emit_block(Function& kernel, const GangLayout& gangs, const SimdReque
     const Regions regions = cut_into_regions(kernel, target);
     const Divergence divergence(regions, gangs, Divergence::Scope::kGang);
     const bool scatters_lanes =
-        regions.has_yields() && divergence.splits() && !calls_to(kernel, Builtin::kWarp).empty();
+        regions.has_yields() && divergence.loses_threads() && !calls_to(kernel, Builtin::kWarp).empty();
     if (!defers && (scatters_lanes || divergence.crosses_collectives())) {
       defer_collectives(kernel);
       continue;
