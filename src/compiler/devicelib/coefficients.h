@@ -13,6 +13,7 @@ struct Coefficients<float> {
   static constexpr float kLog2E[] = {0x1.715476p+0f, 0x1.4ae0cp-26f};
   static constexpr float kLog10E[] = {0x1.bcb7b2p-2f, -0x1.5b235ep-27f};
   static constexpr float kLog2Ten[] = {0x1.a934fp+1f, 0x1.2f346ep-24f};
+  static constexpr float kLog10Two[] = {0x1.344136p-2f, -0x1.ec10cp-27f};
   static constexpr float kTwoThirds[] = {0x1.555556p-1f, -0x1.555556p-26f};
   static constexpr float kTwoOverPi[] = {0x1.45f306p-1f, 0x1.b9391p-26f};
   static constexpr float kEuler[] = {0x1.2788dp-1f, -0x1.c824f4p-28f};
@@ -42,6 +43,12 @@ struct Coefficients<float> {
   static constexpr float kCosPi[] = {-0x1.3bd3ccp+2f, 0x1.03c1b6p+2f, -0x1.55b68cp+0f, 0x1.d62276p-3f};
   /// tanh(x) = x + x^3 P(x^2)
   static constexpr float kTanh[] = {-0x1.555536p-2f, 0x1.1107aep-3f, -0x1.b84b26p-5f, 0x1.527aa2p-6f, -0x1.77307ap-8f};
+  /// atan(x) = x + x^3 P(x^2)
+  static constexpr float kAtan[] = {-0x1.5554ep-2f,  0x1.997958p-3f, -0x1.230c4ap-3f, 0x1.b4e236p-4f,
+                                    -0x1.35484ap-4f, 0x1.61bcfep-5f, -0x1.0bbdfap-6f, 0x1.7dc4ap-9f};
+  /// asin(x) = x + x^3 P(x^2)
+  static constexpr float kAsin[] = {0x1.55552ep-3f, 0x1.33468ap-4f, 0x1.6aa462p-5f,
+                                    0x1.14ce16p-5f, 0x1.e2edc6p-8f, 0x1.7f8f24p-5f};
   /// erf(x) = x + x P(x^2)
   static constexpr float kErfSmall[] = {0x1.06eba6p-3f,  -0x1.8126e2p-2f, 0x1.ce194p-4f,
                                         -0x1.b6753cp-6f, 0x1.46a698p-8f,  -0x1.3781b2p-11f};
@@ -65,6 +72,7 @@ struct Coefficients<double> {
   static constexpr double kLog2E[] = {0x1.71547652b82fep+0, 0x1.777d0ffda0d24p-56};
   static constexpr double kLog10E[] = {0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57};
   static constexpr double kLog2Ten[] = {0x1.a934f0979a371p+1, 0x1.7f2495fb7fa6dp-53};
+  static constexpr double kLog10Two[] = {0x1.34413509f79ffp-2, -0x1.9dc1da994fd21p-59};
   static constexpr double kTwoThirds[] = {0x1.5555555555555p-1, 0x1.5555555555555p-55};
   static constexpr double kTwoOverPi[] = {0x1.45f306dc9c883p-1, -0x1.6b01ec5417056p-55};
   static constexpr double kEuler[] = {0x1.2788cfc6fb619p-1, -0x1.6cb90701fbfabp-58};
@@ -106,6 +114,30 @@ struct Coefficients<double> {
   static constexpr double kCosPi[] = {-0x1.3bd3cc9be45dep+2, 0x1.03c1f081b5a64p+2, -0x1.55d3c7e3c2b7ap+0,
                                       0x1.e1f5067ad5692p-3,  -0x1.a6d1e692ee99p-6, 0x1.f9c829611a95cp-10,
                                       -0x1.b1452aa49997fp-14};
+  /// atan(x) = x + x^3 P(x^2)
+  static constexpr double kAtan[] = {
+      -0x1.555555555552cp-2, 0x1.9999999995b9cp-3,  -0x1.24924923904e3p-3, 0x1.c71c7182fc1e1p-4,
+      -0x1.745d11dcd5504p-4, 0x1.3b13685d94751p-4,  -0x1.110e5d3ded0d7p-4, 0x1.e1bc1f96c6f99p-5,
+      -0x1.ae6039c7ff243p-5, 0x1.82dfed5eae2bap-5,  -0x1.59af2f9f15d47p-5, 0x1.2c415eb682011p-5,
+      -0x1.ea2bca70a2fcfp-6, 0x1.686e747c5e40fp-6,  -0x1.c7da2afc0b639p-7, 0x1.d80a12af2d6fdp-8,
+      -0x1.7a763d23346fcp-9, 0x1.b4335cbd32a4ep-11, -0x1.3f504f5ebdadp-13, 0x1.bbf58202a8e12p-17};
+  /// asin(x) = x + x^3 P(x^2)
+  static constexpr double kAsin[] = {
+      0x1.55555555554fcp-3,  0x1.33333333405b5p-4, 0x1.6db6db63169c2p-5,  0x1.f1c720b9c037bp-6, 0x1.6e8b2140f041p-6,
+      0x1.1c589dca6184ap-6,  0x1.c89673b6919dfp-7, 0x1.83d3b723cd85bp-7,  0x1.035c6d6c5d7c5p-7, 0x1.1519b32be888fp-6,
+      -0x1.4a72b4436c8d4p-6, 0x1.0e774417a4199p-4, -0x1.2fb93a63a5431p-4, 0x1.e07521e803217p-5};
+  /// erf(x) = x + x P(x^2)
+  static constexpr double kErfSmall[] = {0x1.06eba8214db69p-3,   -0x1.812746b0379fap-2,  0x1.ce2f21a0431dp-4,
+                                         -0x1.b82ce3128eba6p-6,  0x1.565bcd0ce4103p-8,   -0x1.c02db3597198fp-11,
+                                         0x1.f9a30975b51a1p-14,  -0x1.f4cf570dbda41p-17, 0x1.b9b4f7522a473p-20,
+                                         -0x1.5d6407ea677d8p-23, 0x1.e13c79c179828p-27,  -0x1.cc3ec9dd8ed04p-31};
+  /// erfc(x) = 2^(x P(x))
+  static constexpr double kErfLarge[] = {-0x1.a0be830ab1dbap+0,  -0x1.d63ee4a3f5d86p-1,  -0x1.2fa739b383109p-3,
+                                         0x1.c41bf09096635p-6,   0x1.3b35a084d68fdp-12,  -0x1.3f315d890a2dep-9,
+                                         0x1.af5a49f810b5p-11,   0x1.9283e00c6c91fp-18,  -0x1.2653438e8f4ffp-13,
+                                         0x1.57d98fee4abf3p-14,  -0x1.f30cc3e6f9889p-16, 0x1.080d6d127db18p-17,
+                                         -0x1.a6c5b5e042b55p-20, 0x1.ff00c141348d4p-23,  -0x1.c5ed70aa22c43p-26,
+                                         0x1.1829f68de4bc3p-29,  -0x1.ad8983c2a84b8p-34, 0x1.33ee14538308dp-39};
   /// (x + 1/2) erfcx(x) = 1/2 + (q + 1) P(q), where q = (x - 3) / (x + 3)
   static constexpr double kErfcx[] = {
       0x1.03148b5f9261dp-3,   -0x1.8df4cdbd61a97p-3,  0x1.5d40a2324c5dcp-3,  -0x1.b0fdddbee448fp-4,

@@ -21,6 +21,10 @@ SATEEN_SLEEF_BOTH(cos)
 
 SATEEN_HELPER float reciprocal(float x) { return 1 / x; }
 SATEEN_HELPER double reciprocal(double x) { return 1 / x; }
+template <class T>
+SATEEN_HELPER T quotient(T x, T y) {
+  return x / y;
+}
 SATEEN_HELPER float library_sin(float x) { return Sleef_sinf_u10(x); }
 SATEEN_HELPER float library_cos(float x) { return Sleef_cosf_u10(x); }
 SATEEN_HELPER double library_sin(double x) { return Sleef_sin_u10(x); }
@@ -38,36 +42,21 @@ SATEEN_HELPER unsigned short nearest_bfloat16(float x) {
   return select(is_nan(x), 0x7fffU, (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
 }
 
-SATEEN_BOTH_FROM_SLEEF(acos)
-SATEEN_BOTH_FROM_SLEEF(asin)
-SATEEN_BOTH_FROM_SLEEF(atan)
 SATEEN_BOTH_FROM_SLEEF(atanh)
-SATEEN_BOTH_FROM_SLEEF(cbrt)
-SATEEN_BOTH_FROM_SLEEF(expm1)
 SATEEN_BOTH_FROM_SLEEF(lgamma)
-SATEEN_FROM_SLEEF(double, erf)
 SATEEN_FROM_SLEEF(double, tan)
-SATEEN_FROM_SLEEF(double, tanh)
 
 // SLEEF gives these up before the end of their range. Out there each is a plain logarithm.
 SATEEN_SLEEF_BOTH(acosh)
 SATEEN_SLEEF_BOTH(asinh)
-SATEEN_SLEEF_BOTH(cosh)
-SATEEN_SLEEF_BOTH(log1p)
-SATEEN_SLEEF_BOTH(sinh)
-#define SATEEN_EXTENDED_SLEEF(T, F)                                                                                \
-  SATEEN_SLEEF(T, atan2##F, T, T)                                                                                  \
-  SATEEN_EXPORT T __sateen_atan2##F(T y, T x) { return Sleef_atan2##F##_u10(y, x); }                               \
-  SATEEN_EXPORT T __sateen_acosh##F(T x) {                                                                         \
-    return SATEEN_RARELY(x > T(1e15)) ? log(x) + Coefficients<T>::kLn2[0] : Sleef_acosh##F##_u10(x);               \
-  }                                                                                                                \
-  SATEEN_EXPORT T __sateen_asinh##F(T x) {                                                                         \
-    return SATEEN_RARELY(abs(x) > T(1e15)) ? copysign(log(abs(x)) + Coefficients<T>::kLn2[0], x)                   \
-                                           : Sleef_asinh##F##_u10(x);                                              \
-  }                                                                                                                \
-  SATEEN_EXPORT T __sateen_log1p##F(T x) { return SATEEN_RARELY(x > T(1e30)) ? log(x) : Sleef_log1p##F##_u10(x); } \
-  SATEEN_HELPER T library_cosh(T x) { return Sleef_cosh##F##_u10(x); }                                             \
-  SATEEN_HELPER T library_sinh(T x) { return Sleef_sinh##F##_u10(x); }
+#define SATEEN_EXTENDED_SLEEF(T, F)                                                                  \
+  SATEEN_EXPORT T __sateen_acosh##F(T x) {                                                           \
+    return SATEEN_RARELY(x > T(1e15)) ? log(x) + Coefficients<T>::kLn2[0] : Sleef_acosh##F##_u10(x); \
+  }                                                                                                  \
+  SATEEN_EXPORT T __sateen_asinh##F(T x) {                                                           \
+    return SATEEN_RARELY(abs(x) > T(1e15)) ? copysign(log(abs(x)) + Coefficients<T>::kLn2[0], x)     \
+                                           : Sleef_asinh##F##_u10(x);                                \
+  }
 SATEEN_EXTENDED_SLEEF(float, f)
 SATEEN_EXTENDED_SLEEF(double, )
 
@@ -96,7 +85,7 @@ SATEEN_EXPORT float __sateen_fast_exp2f(float x) { return exp2(x); }
 SATEEN_EXPORT float __sateen_fast_exp10f(float x) { return exp10(x); }
 SATEEN_EXPORT float __sateen_fast_logf(float x) { return log(x); }
 SATEEN_EXPORT float __sateen_fast_log2f(float x) { return log2(x); }
-SATEEN_EXPORT float __sateen_fast_log10f(float x) { return log(x) * Coefficients<float>::kLog10E[0]; }
+SATEEN_EXPORT float __sateen_fast_log10f(float x) { return log10(x); }
 SATEEN_EXPORT float __sateen_fast_powf(float x, float y) { return y == 2 ? x * x : exp2(y * log2(x)); }
 SATEEN_EXPORT float __sateen_fast_sqrtf(float x) { return sqrt(x); }
 SATEEN_EXPORT float __sateen_fast_rcpf(float x) { return 1 / x; }

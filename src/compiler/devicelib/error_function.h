@@ -12,20 +12,28 @@ SATEEN_HELPER float erf(float x) {
   return copysign(select(size >= 0.9375f, large, small), x);
 }
 
-/// e^(x^2) erfc(x), for x of zero or more.
+SATEEN_HELPER double erf(double x) {
+  using C = Coefficients<double>;
+  const double size = at_most(abs(x), 6.0);
+  if (size >= 0.9375) return copysign(1 - exp2(size * polynomial(C::kErfLarge, size)), x);
+  return fma(x, polynomial(C::kErfSmall, x * x), x);
+}
+
+/// e^(x^2) erfc(x), for x from 0 to 1e30.
 template <class T>
 SATEEN_HELPER T positive_erfcx(T x) {
   const T bounded = at_most(x, T(1e30));
-  const T q_plus_one = 2 * bounded / (bounded + 3);
+  const T q_plus_one = quotient(2 * bounded, bounded + 3);
   const Pair<T> divisor = exact_sum(bounded, T(0.5));
   const T excess = q_plus_one * polynomial(Coefficients<T>::kErfcx, q_plus_one - 1);
-  const T first = (excess + T(0.5)) / (x + T(0.5));
-  const T residual = fma(-first, divisor.low, fma(-first, divisor.high, T(0.5)) + excess);
-  return select(x == bounded, fma(residual, reciprocal(divisor.high), first), first);
+  const T inverse = reciprocal(divisor.high);
+  const T first = (excess + T(0.5)) * inverse;
+  return fma(fma(-first, divisor.low, fma(-first, divisor.high, T(0.5)) + excess), inverse, first);
 }
 
 template <class T>
 SATEEN_HELPER T erfcx(T x) {
+  if (SATEEN_RARELY(x > T(1e30))) return T(0.5641895835477563) / x;
   const T result = positive_erfcx(abs(x));
   return x < 0 ? fma(T(2), exp(exact_product(x, x)), -result) : result;
 }

@@ -58,6 +58,10 @@ def erfcx(x: Real) -> Real:
     return mp.erfc(x) * mp.exp(x * x)
 
 
+def log2_erfc(x: Real) -> Real:
+    return mp.log(mp.erfc(x), 2)
+
+
 def inverse_erf_of_w(w: Real) -> Real:
     """erfinv(x), where w = -log(1 - x^2)."""
     log_rest = -w - mp.log(1 + mp.sqrt(-mp.expm1(-w)))
@@ -98,10 +102,13 @@ def fits() -> list[Fit]:
         Fit("kCosPi", "cos(pi x) = 1 + x^2 P(x^2)", both(4, 7), 0, 0.25, mp.cospi, lambda _: 1, square, square),
         Fit("kTanh", "tanh(x) = x + x^3 P(x^2)", {only_float: 5}, 0, 0.625, mp.tanh, lambda x: x, lambda x: x**3,
             square),
-        Fit("kErfSmall", "erf(x) = x + x P(x^2)", {only_float: 6}, 0, 0.9375, mp.erf, lambda x: x, lambda x: x,
-            square),
-        Fit("kErfLarge", "erfc(x) = 2^(x P(x))", {only_float: 6}, 0.9375, 4, lambda x: mp.log(mp.erfc(x), 2),
-            factor=lambda x: x, scale=lambda x: min(mp.erf(x) / mp.erfc(x), 2**20) / mp.ln2),
+        Fit("kAtan", "atan(x) = x + x^3 P(x^2)", both(8, 20), 0, 1, mp.atan, lambda x: x, lambda x: x**3, square),
+        Fit("kAsin", "asin(x) = x + x^3 P(x^2)", both(6, 14), 0, 0.5625, mp.asin, lambda x: x, lambda x: x**3, square),
+        Fit("kErfSmall", "erf(x) = x + x P(x^2)", both(6, 12), 0, 0.9375, mp.erf, lambda x: x, lambda x: x, square),
+        Fit("kErfLarge", "erfc(x) = 2^(x P(x))", {only_float: 6}, 0.9375, 4, log2_erfc, factor=lambda x: x,
+            scale=lambda x: min(mp.erf(x) / mp.erfc(x), 2**20) / mp.ln2),
+        Fit("kErfLarge", "erfc(x) = 2^(x P(x))", {"double": 18}, 0.9375, 6, log2_erfc, factor=lambda x: x,
+            scale=lambda x: min(mp.erf(x) / mp.erfc(x), 2**48) / mp.ln2),
         Fit("kErfcx", "(x + 1/2) erfcx(x) = 1/2 + (q + 1) P(q), where q = (x - 3) / (x + 3)", both(11, 25), -1, 1,
             lambda q: (3 * (1 + q) / (1 - q) + 0.5) * erfcx(3 * (1 + q) / (1 - q)), lambda _: 0.5, lambda q: q + 1),
         Fit("kErfinv", "erfinv(x) = x + x P(w), where w = -log(1 - x^2) is below 5", {only_float: 10}, 0, 5,
@@ -136,6 +143,7 @@ def main() -> None:
         "kLog2E": (1 / mp.ln2, 2, "n"),
         "kLog10E": (1 / mp.ln10, 2, "n"),
         "kLog2Ten": (mp.ln10 / mp.ln2, 2, "n"),
+        "kLog10Two": (mp.ln2 / mp.ln10, 2, "n"),
         "kTwoThirds": (mp.mpf(2) / 3, 2, "n"),
         "kTwoOverPi": (2 / mp.pi, 2, "n"),
         "kEuler": (mp.euler, 2, "n"),

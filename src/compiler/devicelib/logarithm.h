@@ -54,31 +54,49 @@ SATEEN_HELPER Pair<T> wide_log(NearOne<T> x) {
   const T s_low = inverse * fma(-s, f, fma(T(-2), s, f));
   const Pair<T> square = exact_product(s, s);
   const T tail = fma(square.high, polynomial(C::kAtanhTail, square.high), C::kTwoThirds[1]);
-  const Pair<T> cubic = square * s * ordered_sum(C::kTwoThirds[0], tail);
+  // A float's exponents are small enough to do without the cubic term's low part.
+  const Pair<T> cubic = kIsFloat<T> ? Pair<T>{s * fma(square.high, C::kTwoThirds[0], square.high * tail), T(-0.0)}
+                                    : square * s * ordered_sum(C::kTwoThirds[0], tail);
   const Pair<T> series = ordered_sum(s + s, cubic.high);
   const Pair<T> octaves = pair_of(C::kLn2) * x.exponent;
   const Pair<T> sum = ordered_sum(octaves.high, series.high);
   return {sum.high, fma(s_low, fma(T(2), square.high, T(2)), cubic.low) + series.low + octaves.low + sum.low};
 }
 
+/// The logarithm plus a tiny `extra`, where -0 costs nothing.
+SATEEN_HELPER float log_plus(NearOne<float> x, float extra) {
+  const float f = x.offset;
+  const float near_one = fma(polynomial(Coefficients<float>::kLog, f) * f, f, extra) + f;
+  return fma(x.exponent, Coefficients<float>::kLn2[0], near_one);
+}
+
+SATEEN_HELPER double log_plus(NearOne<double> x, double extra) {
+  using C = Coefficients<double>;
+  // With s = f / (2 + f), 2s is f - f s. That leaves the rounding of s to a small term.
+  const double f = x.offset;
+  const double s = f * reciprocal(f + 2);
+  const double half_square = 0.5 * f * f;
+  const double small = fma(s, fma(s * s, polynomial(C::kAtanh, s * s), half_square), extra);
+  return fma(x.exponent, C::kLn2[0], f - (half_square - fma(x.exponent, C::kLn2[1], small)));
+}
+
+SATEEN_HELPER float log_near_one(float f) { return fma(polynomial(Coefficients<float>::kLog, f) * f, f, f); }
+
 SATEEN_HELPER float log(float x) {
   return logarithm_of(x, [](NearOne<float> parts) {
-    const float f = parts.offset;
-    const float near_one = fma(polynomial(Coefficients<float>::kLog, f) * f, f, f);
-    return fma(parts.exponent, Coefficients<float>::kLn2[0], near_one);
+    return fma(parts.exponent, Coefficients<float>::kLn2[0], log_near_one(parts.offset));
   });
 }
 
 SATEEN_HELPER double log(double x) {
-  return logarithm_of(x, [](NearOne<double> parts) {
-    using C = Coefficients<double>;
-    // With s = f / (2 + f), 2s is f - f s. That leaves the rounding of s to a small term.
-    const double f = parts.offset;
-    const double s = f * reciprocal(f + 2);
-    const double half_square = 0.5 * f * f;
-    const double small = s * fma(s * s, polynomial(C::kAtanh, s * s), half_square);
-    return fma(parts.exponent, C::kLn2[0], f - (half_square - fma(parts.exponent, C::kLn2[1], small)));
-  });
+  return logarithm_of(x, [](NearOne<double> parts) { return log_plus(parts, -0.0); });
+}
+
+template <class T>
+SATEEN_HELPER T log1p(T x) {
+  const Pair<T> sum = exact_sum(T(1), x);
+  const T lost = sum.low * reciprocal(at_most(sum.high, T(1e30)));
+  return copysign(logarithm_of(sum.high, [lost](NearOne<T> parts) { return log_plus(parts, lost); }), x);
 }
 
 SATEEN_HELPER float log2(float x) {
@@ -95,10 +113,18 @@ SATEEN_HELPER double log2(double x) {
       x, [](NearOne<double> parts) { return rounded(wide_log(parts) * pair_of(Coefficients<double>::kLog2E)); });
 }
 
-/// Exact at the powers of ten, which programs truncate to count digits.
-template <class T>
-SATEEN_HELPER T log10(T x) {
-  return logarithm_of(x, [](NearOne<T> parts) { return rounded(wide_log(parts) * pair_of(Coefficients<T>::kLog10E)); });
+/// Both are exact at the powers of ten, which programs truncate to count digits.
+SATEEN_HELPER float log10(float x) {
+  return logarithm_of(x, [](NearOne<float> parts) {
+    using C = Coefficients<float>;
+    const float small = fma(log_near_one(parts.offset), C::kLog10E[0], parts.exponent * C::kLog10Two[1]);
+    return fma(parts.exponent, C::kLog10Two[0], small);
+  });
+}
+
+SATEEN_HELPER double log10(double x) {
+  return logarithm_of(
+      x, [](NearOne<double> parts) { return rounded(wide_log(parts) * pair_of(Coefficients<double>::kLog10E)); });
 }
 
 template <class T>

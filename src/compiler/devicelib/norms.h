@@ -33,12 +33,4 @@ SATEEN_HELPER T norm_of(T first, Rest... rest) {
   return norm<kReciprocal>(1 + sizeof...(rest), values);
 }
 
-/// 1 / cbrt(x), from cbrt(x) and a step of Newton's method.
-template <class T>
-SATEEN_HELPER T reciprocal_cube_root(T x, T root) {
-  const T first = 1 / root;
-  const Pair<T> one = exact_product(x, first) * exact_product(first, first);
-  return select(x != 0 && is_finite(x), fma((1 - one.high) - one.low, first * T(1.0 / 3), first), first);
-}
-
 }  // namespace sateen::devicelib

@@ -5,29 +5,13 @@
 #define SATEEN_LIBCLC(name) \
   float name(float);        \
   double name(double);
-SATEEN_LIBCLC(acos)
 SATEEN_LIBCLC(acosh)
-SATEEN_LIBCLC(asin)
 SATEEN_LIBCLC(asinh)
-SATEEN_LIBCLC(atan)
 SATEEN_LIBCLC(atanh)
-SATEEN_LIBCLC(cbrt)
 SATEEN_LIBCLC(cos)
-SATEEN_LIBCLC(cosh)
-SATEEN_LIBCLC(erf)
-SATEEN_LIBCLC(expm1)
 SATEEN_LIBCLC(lgamma)
-SATEEN_LIBCLC(log1p)
 SATEEN_LIBCLC(sin)
-SATEEN_LIBCLC(sinh)
 SATEEN_LIBCLC(tan)
-SATEEN_LIBCLC(tanh)
-float atan2(float, float);
-double atan2(double, double);
-
-#define SATEEN_FROM_LIBCLC(T, name, F) \
-  SATEEN_EXPORT_LONG T __sateen_##name##F(T x) { return ::name(x); }
-#define SATEEN_BOTH_FROM_LIBCLC(name) SATEEN_FROM_LIBCLC(float, name, f) SATEEN_FROM_LIBCLC(double, name, )
 
 namespace sateen::devicelib {
 
@@ -36,6 +20,11 @@ SATEEN_HELPER double reciprocal(double x) {
   const double estimate = __nvvm_rcp_approx_ftz_d(x);
   const double error = fma(-x, estimate, 1.0);
   return fma(fma(error, error, error), estimate, estimate);
+}
+template <class T>
+SATEEN_HELPER T quotient(T x, T y) {
+  const T inverse = reciprocal(y);
+  return fma(-fma(x * inverse, y, -x), inverse, x * inverse);
 }
 SATEEN_HELPER float rough_exp2(float x) { return __nvvm_ex2_approx_ftz_f(x); }
 SATEEN_HELPER unsigned short nearest_bfloat16(float x) { return __builtin_bit_cast(unsigned short, __bf16(x)); }
@@ -53,34 +42,26 @@ SATEEN_HELPER float library_sin(float x) { return outlined_sin(x); }
 SATEEN_HELPER float library_cos(float x) { return outlined_cos(x); }
 SATEEN_HELPER double library_sin(double x) { return outlined_sin(x); }
 SATEEN_HELPER double library_cos(double x) { return outlined_cos(x); }
-SATEEN_HELPER float library_sinh(float x) { return ::sinh(x); }
-SATEEN_HELPER float library_cosh(float x) { return ::cosh(x); }
-SATEEN_HELPER double library_sinh(double x) { return ::sinh(x); }
-SATEEN_HELPER double library_cosh(double x) { return ::cosh(x); }
 
-SATEEN_BOTH_FROM_LIBCLC(acos)
-SATEEN_BOTH_FROM_LIBCLC(acosh)
-SATEEN_BOTH_FROM_LIBCLC(asin)
-SATEEN_BOTH_FROM_LIBCLC(asinh)
-SATEEN_BOTH_FROM_LIBCLC(atan)
-SATEEN_BOTH_FROM_LIBCLC(atanh)
-SATEEN_BOTH_FROM_LIBCLC(cbrt)
-SATEEN_BOTH_FROM_LIBCLC(expm1)
-SATEEN_BOTH_FROM_LIBCLC(log1p)
-SATEEN_FROM_LIBCLC(double, erf, )
-SATEEN_FROM_LIBCLC(double, tan, )
-SATEEN_FROM_LIBCLC(double, tanh, )
-SATEEN_EXPORT_LONG float __sateen_lgammaf(float x) { return is_finite(x) ? ::lgamma(x) : abs(x); }
-SATEEN_EXPORT_LONG double __sateen_lgamma(double x) { return is_finite(x) ? ::lgamma(x) : abs(x); }
-SATEEN_EXPORT_LONG float __sateen_atan2f(float y, float x) { return ::atan2(y, x); }
-SATEEN_EXPORT_LONG double __sateen_atan2(double y, double x) { return ::atan2(y, x); }
+#define SATEEN_FROM_LIBCLC(T, F)                                                     \
+  SATEEN_EXPORT_LONG T __sateen_acosh##F(T x) { return ::acosh(x); }                 \
+  SATEEN_EXPORT_LONG T __sateen_asinh##F(T x) { return ::asinh(x); }                 \
+  SATEEN_EXPORT_LONG T __sateen_atanh##F(T x) { return ::atanh(x); }                 \
+  SATEEN_EXPORT_LONG T __sateen_lgamma##F(T x) {                                     \
+    return abs(x) < T(0x1p-60) ? -log(abs(x)) : is_finite(x) ? ::lgamma(x) : abs(x); \
+  }
+// libclc is wrong about lgamma beside zero and at -infinity, and about the sign of tan(-0).
+SATEEN_FROM_LIBCLC(float, f)
+SATEEN_FROM_LIBCLC(double, )
+SATEEN_EXPORT_LONG double __sateen_tan(double x) { return x == 0 ? x : ::tan(x); }
 
 SATEEN_EXPORT float __sateen_expf(float x) {
   using C = Coefficients<float>;
-  // Whatever lies beyond the exponents of normal numbers stays in the fraction, so no case is special.
-  constexpr float kBiased = kRounder<float> + Format<float>::kBias;
-  const float shifted = __builtin_fminf(__builtin_fmaxf(fma(x, C::kLog2E[0], kBiased), kBiased - 126), kBiased + 127);
-  const float fraction = fma(x, C::kLog2E[1], fma(x, C::kLog2E[0], kBiased - shifted));
+  // Saturation, which is free, holds the exponent to those of normal numbers. Whatever lies beyond stays in the
+  // fraction, so no case is special.
+  const float place = __nvvm_saturate_f(fma(x, C::kLog2E[0] / 253, 126.0f / 253));
+  const float shifted = fma(place, 253.0f, kRounder<float> + 1);
+  const float fraction = fma(x, C::kLog2E[1], fma(x, C::kLog2E[0], (kRounder<float> + Format<float>::kBias) - shifted));
   return __nvvm_ex2_approx_ftz_f(fraction) * from_bits<float>(bits_of(shifted) << Format<float>::kMantissa);
 }
 /// LLVM makes this ex2.approx, flushing to zero if the kernel does.

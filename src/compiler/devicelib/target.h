@@ -13,6 +13,9 @@ namespace sateen::devicelib {
 /// 1 / x to an ulp, where x and the result are normal.
 SATEEN_HELPER float reciprocal(float x);
 SATEEN_HELPER double reciprocal(double x);
+/// x / y to about half an ulp, where y and its reciprocal are normal.
+template <class T>
+SATEEN_HELPER T quotient(T x, T y);
 /// 2^x to three ulps, for x between -120 and 120. A NaN gives any result.
 SATEEN_HELPER float rough_exp2(float x);
 SATEEN_HELPER unsigned short nearest_bfloat16(float x);
@@ -22,12 +25,5 @@ SATEEN_HELPER float library_sin(float x);
 SATEEN_HELPER float library_cos(float x);
 SATEEN_HELPER double library_sin(double x);
 SATEEN_HELPER double library_cos(double x);
-/// The target's library, for arguments below kHyperbolicLimit in size. Beyond, SLEEF overflows early and libclc reads
-/// past the end of its tables.
-SATEEN_HELPER float library_sinh(float x);
-SATEEN_HELPER float library_cosh(float x);
-SATEEN_HELPER double library_sinh(double x);
-SATEEN_HELPER double library_cosh(double x);
-inline constexpr int kHyperbolicLimit = 30;
 
 }  // namespace sateen::devicelib

@@ -135,6 +135,10 @@ inline void add_inputs(const Row& row, int count, std::vector<T>& xs, std::vecto
                             Limits::infinity(),
                             Limits::quiet_NaN(),
                             1 - Limits::epsilon() / 2};
+  // The last arguments at which exponentials and hyperbolic functions are finite, and not zero.
+  for (const long double edge :
+       {logl(Limits::max()), logl(2.0L * Limits::max()), log2l(Limits::max()), -logl(Limits::denorm_min() / 2.0L)})
+    special.push_back(std::nextafter(T(edge), T(0)));
   for (size_t i = 0, positive = special.size(); i < positive; ++i) special.push_back(-special[i]);
   for (T x : special)
     for (T y : special) xs.push_back(x), ys.push_back(y);
