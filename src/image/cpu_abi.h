@@ -36,6 +36,7 @@ struct Block {
   std::byte* dynamic_shared;  ///< shared + KernelInfo::dynamic_shared_offset.
   std::byte* frame;           ///< KernelInfo::frame_bytes of the worker's own, not cleared between blocks.
   size_t frame_bytes;
+  uint32_t* grid_barrier;  ///< Null unless the launch is cooperative.
 };
 
 /// One CUDA thread, as scalar code sees it.
@@ -95,6 +96,7 @@ struct Services {
   int32_t (*is_local)(const void* pointer);  ///< In the frame, or on the running stack.
   uint64_t (*nanoseconds)();                 ///< Also the device's clock, which ticks at 1 GHz.
   void (*sleep)(uint32_t nanoseconds);
+  uint32_t* (*grid_barrier)();
 };
 
 /// Every lowered object has a `const Services*` of this name. The loader sets it before it calls anything.

@@ -22,15 +22,13 @@ SATEEN_DEVICE void await_phase(const volatile unsigned* barrier, unsigned before
 }
 
 SATEEN_DEVICE unsigned arrive_at_grid() {
-  if (!__sateen_grid_barrier()) {
-    if (rank_in_block() == 0) printf("A grid can synchronize only in a launch by cudaLaunchCooperativeKernel.\n");
-    __syncthreads();
-    __trap();
-  }
   __syncthreads();
   if (rank_in_block() != 0) return 0;
+  unsigned* barrier = __sateen_grid_barrier();
+  assert(barrier && "a grid can synchronize only in a launch by cudaLaunchCooperativeKernel");
+  if (!barrier) __trap();
   __threadfence();
-  return atomicAdd(__sateen_grid_barrier(), arrival(block_rank() == 0, block_count()));
+  return atomicAdd(barrier, arrival(block_rank() == 0, block_count()));
 }
 
 SATEEN_DEVICE void await_grid(unsigned before) {

@@ -48,6 +48,7 @@ constexpr Forwarded kForwarded[] = {
     {"sateen.trap", offsetof(Services, trap), 0},
     {"__cxa_pure_virtual", offsetof(Services, trap), 0},
     {"__sateen_is_local", offsetof(Services, is_local), 1},
+    {"__sateen_grid_barrier", offsetof(Services, grid_barrier), 0},
     {"__sateen_clock", offsetof(Services, nanoseconds), 0},
     {"__sateen_nanoseconds", offsetof(Services, nanoseconds), 0},
 };

@@ -20,6 +20,7 @@ KernelJob::KernelJob(const Launch& launch, KernelCode& code, std::byte* variable
   block.dynamic_shared_size = launch.dynamic_shared;
   block.arguments = static_cast<std::byte*>(arguments);
   block.variables = variables;
+  block.grid_barrier = launch.cooperative ? &grid_barrier_ : nullptr;
 }
 
 void KernelJob::run(Worker& worker) {

@@ -36,6 +36,7 @@ class KernelJob final : public Job {
   // Aligned by hand, because the aligned operator new would double the cost of a launch.
   std::array<std::byte, 2 * kArgumentAlignment> few_arguments_;
   std::vector<std::byte> many_arguments_;
+  uint32_t grid_barrier_ = 0;
 };
 
 }  // namespace sateen::driver::cpu

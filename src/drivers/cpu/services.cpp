@@ -96,6 +96,7 @@ constexpr cpu_abi::Services kServices = {
     .is_local = [](const void* pointer) -> int32_t { return worker().is_local(pointer) ? 1 : 0; },
     .nanoseconds = nanoseconds,
     .sleep = sleep,
+    .grid_barrier = [] { return worker().thread().block->grid_barrier; },
 };
 
 }  // namespace
