@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <random>
+#include <utility>
 
 #include "expect.h"
 
@@ -23,25 +24,35 @@ struct Output {
   uint16_t half, predicates;
 };
 
+/// Several small kernels are quicker to lower than one long one.
+constexpr int kGroups = 8;
+
+template <int kGroup>
 __global__ void run_cases(const Input* inputs, Output* outputs) {
   const unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
   Output* out = outputs + row;
-#define CASE(hash, kind, results, text)                                                                                \
-  asm volatile(                                                                                                        \
-      "{ .reg .b64 A, B, C, D; .reg .b32 a, b, c, d, e, f, t; .reg .b16 x, y, z, w; .reg .pred p, q, r;"               \
-      "mov.b64 A, %6; mov.b64 B, %7; mov.b64 C, %8; mov.b32 t, %9;"                                                    \
-      "cvt.u32.u64 a, A; cvt.u32.u64 b, B; cvt.u32.u64 c, C; cvt.u16.u64 x, A; cvt.u16.u64 y, B; cvt.u16.u64 z, C;"    \
-      "setp.lt.u32 r, a, c; setp.ne.u32 p|q, t, t; mov.pred q, p;"                                                     \
-      "mov.b64 D, 0; mov.b32 d, 0; mov.b32 e, 0; mov.b32 f, 0; mov.b16 w, 0;" text                                     \
-      "; mov.b64 %0, D; mov.b32 %1, d; mov.b32 %2, e; mov.b32 %3, f; mov.b16 %4, w;"                                   \
-      "selp.u16 %5, 1, 0, p; @q add.u16 %5, %5, 2; }"                                                                  \
-      : "=l"(out->wide), "=r"(out->words[0]), "=r"(out->words[1]), "=r"(out->words[2]), "=h"(out->half),               \
-        "=h"(out->predicates)                                                                                          \
-      : "l"(inputs[(kind) * kRows + row].a), "l"(inputs[(kind) * kRows + row].b), "l"(inputs[(kind) * kRows + row].c), \
-        "r"(row));                                                                                                     \
+#define CASE(hash, kind, results, text)                                                                               \
+  if constexpr (__COUNTER__ % kGroups == kGroup)                                                                      \
+    asm volatile(                                                                                                     \
+        "{ .reg .b64 A, B, C, D; .reg .b32 a, b, c, d, e, f, t; .reg .b16 x, y, z, w; .reg .pred p, q, r;"            \
+        "mov.b64 A, %6; mov.b64 B, %7; mov.b64 C, %8; mov.b32 t, %9;"                                                 \
+        "cvt.u32.u64 a, A; cvt.u32.u64 b, B; cvt.u32.u64 c, C; cvt.u16.u64 x, A; cvt.u16.u64 y, B; cvt.u16.u64 z, C;" \
+        "setp.lt.u32 r, a, c; setp.ne.u32 p|q, t, t; mov.pred q, p;"                                                  \
+        "mov.b64 D, 0; mov.b32 d, 0; mov.b32 e, 0; mov.b32 f, 0; mov.b16 w, 0;" text                                  \
+        "; mov.b64 %0, D; mov.b32 %1, d; mov.b32 %2, e; mov.b32 %3, f; mov.b16 %4, w;"                                \
+        "selp.u16 %5, 1, 0, p; @q add.u16 %5, %5, 2; }"                                                               \
+        : "=l"(out->wide), "=r"(out->words[0]), "=r"(out->words[1]), "=r"(out->words[2]), "=h"(out->half),            \
+          "=h"(out->predicates)                                                                                       \
+        : "l"(inputs[(kind) * kRows + row].a), "l"(inputs[(kind) * kRows + row].b),                                   \
+          "l"(inputs[(kind) * kRows + row].c), "r"(row));                                                             \
   out += kRows;
 #include "instruction_cases.inc"
 #undef CASE
+}
+
+template <int... kGroup>
+void launch_groups(std::integer_sequence<int, kGroup...>, const Input* inputs, Output* outputs) {
+  for (const auto kernel : {run_cases<kGroup>...}) kernel<<<kRows / 128, 128>>>(inputs, outputs);
 }
 
 struct Case {
@@ -111,7 +122,7 @@ int main(int argc, char**) {
     inputs.push_back(
         {random_input(random, i / kRows), random_input(random, i / kRows), random_input(random, i / kRows)});
   Output* device = to_device(std::vector<Output>(kCases.size() * kRows));
-  run_cases<<<kRows / 128, 128>>>(to_device(inputs), device);
+  launch_groups(std::make_integer_sequence<int, kGroups>(), to_device(inputs), device);
   const std::vector<Output> outputs = to_host(device, kCases.size() * kRows);
 
   int wrong = 0;
