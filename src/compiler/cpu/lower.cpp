@@ -1,6 +1,8 @@
 #include "compiler/cpu/lower.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Support/Error.h>
 
 #include "compiler/cpu/abi.h"
@@ -16,6 +18,14 @@ using namespace llvm;
 
 namespace sateen::cpu {
 namespace {
+
+std::string describe(const DiagnosticInfo& diagnostic) {
+  std::string text;
+  raw_string_ostream stream(text);
+  DiagnosticPrinterRawOStream printer(stream);
+  diagnostic.print(printer);
+  return text;
+}
 
 bool has_function_pointers(Module& module) {
   return any_of(module, [](Function& function) {
@@ -36,6 +46,10 @@ class Lowering {
  public:
   explicit Lowering(const image::Image& image) : bitcode_(image.portable_ir().bytes) {
     for (const image::Variable& variable : image.variables()) named_variables_.push_back(variable.name);
+    // Warnings about pragmas that were meant for a GPU, such as unrolling, say nothing to the user.
+    context_.setDiagnosticHandlerCallBack([](const DiagnosticInfo* diagnostic, void*) {
+      if (diagnostic->getSeverity() == DS_Error) throw InternalError("{}", describe(*diagnostic));
+    });
     source_ = read_lazily(bitcode_, context_);
     variables_.emplace(*source_, named_variables_);
   }

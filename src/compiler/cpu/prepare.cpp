@@ -140,6 +140,20 @@ void rewrite_instruction(Instruction* instruction) {
   }
 }
 
+/// Clang marks every device function convergent, which would keep even a read of gridDim inside its loop.
+void mark_if_pure(Function& function) {
+  const Builtin builtin = builtin_of(function);
+  const bool is_maths = builtin == Builtin::kSleef || builtin == Builtin::kRsqrtEstimate;
+  if (builtin == Builtin::kNone || (!is_maths && !function.doesNotAccessMemory())) return;
+  function.setDoesNotAccessMemory();
+  function.setWillReturn();
+  function.setDoesNotThrow();
+  function.setNotConvergent();
+  if (builtin != Builtin::kSleef) function.setSpeculatable();
+  for (User* user : function.users())
+    if (auto* call = dyn_cast<CallInst>(user)) call->setNotConvergent();
+}
+
 void refuse_undefined_calls(Function& function) {
   for (const CallInst* call : instructions_of<CallInst>(function)) {
     if (call->isInlineAsm()) throw UserError("{}: this inline assembly cannot run on a CPU", source_location(*call));
@@ -185,11 +199,7 @@ void define_collectives(Module& module) {
 void prepare(Module& module) {
   for (Function& function : module) {
     for (Instruction* instruction : instructions_of(function)) rewrite_instruction(instruction);
-    if (builtin_of(function) == Builtin::kSleef || builtin_of(function) == Builtin::kRsqrtEstimate) {
-      function.setDoesNotAccessMemory();
-      function.setWillReturn();
-      function.setDoesNotThrow();
-    }
+    mark_if_pure(function);
   }
   define_collectives(module);
   define_forwarded(module);

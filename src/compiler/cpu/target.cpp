@@ -5,6 +5,7 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/TargetSelect.h>
@@ -56,6 +57,9 @@ void link(const std::string& object, const std::string& output) {
 Target::Target() {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
+  // A tenth of the time to compile, for nothing: the processor reorders anyway, and only line tables are kept.
+  for (const auto [name, value] : {std::pair{"disable-post-ra", "true"}, {"experimental-debug-variable-locations", "false"}})
+    cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name, value);
   const Triple triple(sys::getProcessTriple());
   std::string message;
   const llvm::Target* backend = TargetRegistry::lookupTarget(triple, message);

@@ -287,7 +287,11 @@ class Emitter {
     unsigned cost = 0;
     for (const Instruction& instruction : make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
       if (instruction.mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(&instruction)) return false;
-      cost += !lanes_.shape(&instruction).is_exact();
+      const auto* call = dyn_cast<CallInst>(&instruction);
+      const bool divides = instruction.getOpcode() == Instruction::FDiv ||
+                           instruction.getOpcode() == Instruction::FRem ||
+                           (call && call->getIntrinsicID() == Intrinsic::sqrt);
+      if (!lanes_.shape(&instruction).is_exact()) cost += divides ? kMaxUnguarded + 1 : 1;
     }
     return cost <= kMaxUnguarded;
   }

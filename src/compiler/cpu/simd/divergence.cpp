@@ -9,8 +9,6 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
-#include <map>
-
 #include "compiler/cpu/abi.h"
 
 using namespace llvm;
@@ -19,10 +17,13 @@ using sateen::cpu_abi::WarpOp;
 namespace sateen::cpu {
 
 Divergence::Divergence(const Regions& regions, const GangLayout& gangs, Scope scope)
-    : gangs_(gangs), scope_(scope), slots_(regions.slots.size()) {
+    : regions_(regions), gangs_(gangs), scope_(scope), slots_(regions.slots.size()) {
   do {
     changed_ = false;
-    for (const Region& region : regions.list) visit(region.graph);
+    for (const Region& region : regions.list) {
+      region_ = &region;
+      visit(region.graph);
+    }
     if (changed_) continue;
     // What is still unknown is computed from poison alone.
     for (auto& [value, shape] : shapes_)
@@ -51,13 +52,21 @@ void Divergence::visit(const FlowGraph& graph) {
     for (const Instruction& instruction : *node.block) {
       if (builtin_of(&instruction) != Builtin::kSave) continue;
       const Shape saved = shape(instruction.getOperand(1));
-      raise(slots_[literal_argument(cast<CallInst>(instruction))], splits_ || saved.wraps ? Shape::varying() : saved);
+      const unsigned slot = literal_argument(cast<CallInst>(instruction));
+      raise(slots_[slot], saved.wraps || may_disagree_on(slot) ? Shape::varying() : saved);
     }
     if (node.successors.size() != 2) continue;
     const Shape condition = shape(cast<BranchInst>(node.block->getTerminator())->getCondition());
     if (condition.kind > Shape::kUniform && branches_.insert(node.block).second)
       part_at(graph, static_cast<int>(index));
   }
+}
+
+// Scalars in a slot serve the whole gang, so no group of its lanes may save them while another still needs the old
+// ones, or has saved others. Lanes that are scattered by yields come together again at the next barrier.
+bool Divergence::may_disagree_on(unsigned slot) const {
+  return splits_at_barriers_ || (region_->follows_yield && splits()) ||
+         (splitting_.contains(region_) && regions_.redefined[slot]);
 }
 
 Shape Divergence::compute(const Instruction& instruction) const {
@@ -144,22 +153,18 @@ void Divergence::part_at(const FlowGraph& graph, int branch) {
   pass_on(graph.nodes[branch].successors[0], -1);
   pass_on(graph.nodes[branch].successors[1], -2);
 
-  SmallDenseSet<int> stop_labels;
-  std::map<WarpOp, int> collective_labels;
+  SmallDenseSet<int> stop_labels, barrier_labels;
   for (const int node : graph.between(branch, meeting)) {
     for (const int successor : graph.nodes[node].successors) pass_on(successor, labels[node]);
-    for (const BasicBlock* block : graph.blocks_of(node)) {
-      for (const Instruction& instruction : *block) {
-        const Builtin builtin = builtin_of(&instruction);
-        if (builtin == Builtin::kLeave) stop_labels.insert(labels[node]);
-        if (builtin != Builtin::kWarp || warp_op(cast<CallInst>(instruction)) == WarpOp::kActiveMask) continue;
-        const int first =
-            collective_labels.try_emplace(warp_op(cast<CallInst>(instruction)), labels[node]).first->second;
-        crosses_collectives_ |= first < 0 && labels[node] < 0 && first != labels[node];
-      }
+    for (const Instruction& instruction : *graph.nodes[node].block) {
+      if (graph.is_loop() || builtin_of(&instruction) != Builtin::kLeave) continue;
+      stop_labels.insert(labels[node]);
+      if (!regions_.list[literal_argument(cast<CallInst>(instruction))].follows_yield)
+        barrier_labels.insert(labels[node]);
     }
   }
-  splits_ |= stop_labels.size() > 1;
+  if (stop_labels.size() > 1) splitting_.insert(region_);
+  splits_at_barriers_ |= barrier_labels.size() > 1;
   const Value* condition = cast<BranchInst>(graph.nodes[branch].block->getTerminator())->getCondition();
   loses_threads_ |= !stop_labels.empty() && builtin_of(condition) != Builtin::kAlive;
   if (graph.is_loop() && meeting == graph.end()) {

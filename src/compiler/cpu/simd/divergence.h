@@ -21,12 +21,10 @@ class Divergence {
   /// Whether threads can leave this loop in different trips, or by different edges in the same trip.
   bool diverges_in(const FlowGraph& loop) const { return loops_.contains(&loop); }
 
-  /// Whether threads can end one run of a region at different stops. They then keep nothing in common.
-  bool splits() const { return splits_; }
+  /// Whether threads can end one run of a region at different stops.
+  bool splits() const { return !splitting_.empty(); }
   /// Whether some threads can reach a stop that others do not, as they return or go to another.
   bool loses_threads() const { return loses_threads_; }
-  /// Whether both sides of a divergent branch have a warp collective of one kind, which CUDA would pair up.
-  bool crosses_collectives() const { return crosses_collectives_; }
 
  private:
   void visit(const FlowGraph& graph);
@@ -36,14 +34,18 @@ class Divergence {
   Shape compute_call(const llvm::CallInst& call) const;
   Shape compute_pure(const llvm::Instruction& instruction) const;
   void part_at(const FlowGraph& graph, int branch);
+  bool may_disagree_on(unsigned slot) const;
 
+  const Regions& regions_;
+  const Region* region_ = nullptr;  // The one being visited.
   const GangLayout& gangs_;
   Scope scope_;
   llvm::DenseMap<const llvm::Value*, Shape> shapes_;
   std::vector<Shape> slots_;
   llvm::DenseSet<const llvm::BasicBlock*> branches_, joins_, late_exits_;
   llvm::DenseSet<const FlowGraph*> loops_;
-  bool changed_ = false, splits_ = false, loses_threads_ = false, crosses_collectives_ = false;
+  llvm::DenseSet<const Region*> splitting_;
+  bool changed_ = false, splits_at_barriers_ = false, loses_threads_ = false;
 };
 
 }  // namespace sateen::cpu

@@ -75,7 +75,7 @@ void expand_vector_cast(BitCastInst* cast) {
 
 void flatten(Function& kernel, const Target& target) {
   Module& module = *kernel.getParent();
-  target.run(module, "function(sroa<modify-cfg>,early-cse,simplifycfg)");
+  target.run(module, "function(lower-expect,sroa<modify-cfg>,early-cse,simplifycfg)");
   if (mark_for_inlining(kernel) > kMaxInstructions)
     throw Unsupported("the kernel is too large once its calls are inlined");
   target.run(module, "always-inline,globaldce,function(sroa<modify-cfg>,early-cse,simplifycfg)");
@@ -85,12 +85,11 @@ void flatten(Function& kernel, const Target& target) {
 
 void optimize_scalar(Function& kernel, const Target& target) {
   // No jump threading, which would separate lanes for good, and no indvars, which would widen indices to 64 bits.
-  target.run(
-      kernel,
-      "lower-expect,lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
-      "simplifycfg,loop(loop-rotate,loop-deletion,loop-unroll-full),sroa<modify-cfg>,"
-      "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(loop-unroll-full),sroa<modify-cfg>,"
-      "gvn,sccp,correlated-propagation,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg");
+  target.run(kernel,
+             "lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+             "simplifycfg,loop(loop-rotate,loop-deletion,loop-unroll-full),sroa<modify-cfg>,"
+             "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(loop-unroll-full),sroa<modify-cfg>,"
+             "gvn,sccp,correlated-propagation,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg");
 }
 
 void legalize(Function& kernel, const Target& target) {

@@ -97,7 +97,6 @@ GangLayout choose_gangs(Function& kernel, const Specialization& launch, const Ta
   GangLayout gangs{.launch = launch};
   const bool is_free = !observes_warps(kernel);
   if (is_free && target.vector_bits() < 256) gangs.width = 16;
-  if (const char* w = std::getenv("SATEEN_W"); w && is_free) gangs.width = std::atoi(w);
   if (!launch.block) {
     if (is_free) gangs.row_multiple = gangs.width = 16;
     gangs.segment = gangs.width;

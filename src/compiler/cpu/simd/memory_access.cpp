@@ -184,7 +184,28 @@ class Access {
          builder_.CreateShuffleVector(high, createStrideMask(span - 1 - (half - 1) * step(), step(), half))});
   }
 
+  /// Constant offsets from one register need no vector of addresses, and beat a gather or a scatter before AVX-512.
+  bool has_known_offsets() const {
+    return shape_.kind == Shape::kStrided && !mask_ && lanes_.target.isa() != VectorIsa::kAvx512;
+  }
+
+  void for_each_address(function_ref<void(uint64_t lane, Value* address)> access) {
+    for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment) {
+      Value* first = start(segment);
+      for (uint64_t lane = 0; lane < length_; ++lane)
+        access(uint64_t{segment} * length_ + lane,
+               builder_.CreatePtrAdd(first, builder_.getInt64(lane * shape_.stride)));
+    }
+  }
+
   Value* gather() {
+    if (has_known_offsets()) {
+      Value* values = PoisonValue::get(lanes_.wide_type(type_));
+      for_each_address([&](uint64_t lane, Value* address) {
+        values = builder_.CreateInsertElement(values, builder_.CreateAlignedLoad(type_, address, alignment_), lane);
+      });
+      return values;
+    }
     const ScatteredAddress address(lanes_, pointer_, owned_);
     const VectorIsa isa = lanes_.target.isa();
     if (size_ >= 4 && (isa == VectorIsa::kAvx2 || isa == VectorIsa::kAvx512))
@@ -218,6 +239,10 @@ class Access {
   }
 
   void scatter(Value* values) {
+    if (has_known_offsets())
+      return for_each_address([&](uint64_t lane, Value* address) {
+        builder_.CreateAlignedStore(builder_.CreateExtractElement(values, lane), address, alignment_);
+      });
     const ScatteredAddress address(lanes_, pointer_, owned_);
     if (size_ >= 4 && lanes_.target.isa() == VectorIsa::kAvx512) {
       builder_.CreateMaskedScatter(values, address.resolve(address.parts()), alignment_, lanes_.as_vector(mask_));

@@ -12,12 +12,14 @@
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/cpu/abi.h"
+#include "compiler/cpu/simd/unsupported.h"
 
 using namespace llvm;
 
@@ -27,6 +29,8 @@ namespace {
 using OwnedFunction = decltype(Region::function);
 
 constexpr unsigned kMaxRecomputeCost = 48;
+/// In instructions. Compiling more takes minutes.
+constexpr uint64_t kMaxTotalSize = 60'000;
 
 /// A new function of the blocks that `entry` reaches.
 OwnedFunction copy_from(BasicBlock* entry, const Twine& name) {
@@ -53,6 +57,8 @@ class Cutter {
     unify_returns();
     split_at_stops();
     find_live_values();
+    for (auto component = scc_begin(work_.get()); !component.isAtEnd(); ++component)
+      if (component.hasCycle()) in_cycles_.insert_range(*component);
     for (Stop& stop : stops_) build_resume(stop);
     BasicBlock* start = &work_->getEntryBlock();
     BasicBlock* entry = BasicBlock::Create(work_->getContext(), "entry", work_.get(), start);
@@ -159,7 +165,10 @@ class Cutter {
       return stop.restored[original] = builder_.Insert(copy);
     }
     const auto [slot, is_new] = slots_.try_emplace(original, builder_.getInt32(regions_.slots.size()));
-    if (is_new) regions_.slots.push_back(original->getType());
+    if (is_new) {
+      regions_.slots.push_back(original->getType());
+      regions_.redefined.push_back(in_cycles_.contains(original->getParent()));
+    }
     IRBuilder<> before(stop.call);
     call_builtin(before, Builtin::kSave, before.getVoidTy(), {slot->second, original});
     return stop.restored[original] = call_builtin(builder_, Builtin::kResume, original->getType(), {slot->second});
@@ -197,6 +206,8 @@ class Cutter {
         save->eraseFromParent();
     }
     target_.run(*function, "early-cse,dce,fix-irreducible,loop-simplify,unify-loop-exits,loop-simplify,lcssa");
+    size_ += function->getInstructionCount();
+    if (size_ > kMaxTotalSize) throw Unsupported("the kernel is too large once it is cut at its barriers");
     FlowGraph graph = build_flow_graph(*function);
     regions_.list.push_back({std::move(function), std::move(graph), follows_yield});
   }
@@ -206,9 +217,11 @@ class Cutter {
   IRBuilder<> builder_;
   BasicBlock* exit_ = nullptr;
   std::vector<Stop> stops_;
+  DenseSet<BasicBlock*> in_cycles_;
   DenseMap<Instruction*, unsigned> costs_;
   DenseMap<Instruction*, ConstantInt*> slots_;
   Regions regions_;
+  uint64_t size_ = 0;
 };
 
 }  // namespace

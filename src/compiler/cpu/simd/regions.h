@@ -16,6 +16,8 @@ struct Regions {
   std::vector<Region> list;        ///< The first is where the kernel starts.
   std::vector<llvm::Type*> slots;  ///< The values that are saved from one region for another.
 
+  std::vector<bool> redefined;  ///< For each slot, whether a thread can compute its value more than once.
+
   bool has_yields() const { return llvm::any_of(list, std::mem_fn(&Region::follows_yield)); }
 };
 

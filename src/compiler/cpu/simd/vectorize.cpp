@@ -10,6 +10,7 @@
 #include "compiler/cpu/simd/mask_registers.h"
 #include "compiler/cpu/simd/private_memory.h"
 #include "compiler/cpu/simd/schedule.h"
+#include "compiler/cpu/simd/stranding.h"
 #include "compiler/cpu/simd/unsupported.h"
 #include "compiler/cpu/simd/waiting.h"
 #include "compiler/passes/reachability.h"
@@ -37,24 +38,30 @@ void refuse_calls_that_wait(Function& kernel, bool pointed_to_code_waits) {
   }
 }
 
+/// Returns whether there were any.
+bool defer_stranded_collectives(Function& kernel, const GangLayout& gangs, const Target& target) {
+  // Each adds a region. One that may be skipped also copies all the code up to the next barrier.
+  constexpr size_t kMaxSkippable = 12, kMaxDeferred = 256;
+  const std::vector<CallInst*> collectives = number_collectives(kernel);
+  if (collectives.empty()) return false;
+  const Regions regions = cut_into_regions(kernel, target);
+  const auto stranded = find_stranded_collectives(regions, Divergence(regions, gangs, Divergence::Scope::kGang));
+  if (stranded.size() > kMaxDeferred)
+    throw Unsupported(*collectives[*stranded.begin()], "too many warp collectives that lanes can reach apart");
+  for (const unsigned number : stranded) defer_collective(collectives[number], stranded.size() > kMaxSkippable);
+  return !stranded.empty();
+}
+
 SimdKernel emit_block(Function& kernel, const GangLayout& gangs, const SimdRequest& request, uint64_t private_bytes,
                       uint64_t dynamic_shared_offset, const Target& target) {
-  for (bool defers = false;; defers = true) {
-    const Regions regions = cut_into_regions(kernel, target);
-    const Divergence divergence(regions, gangs, Divergence::Scope::kGang);
-    const bool scatters_lanes =
-        regions.has_yields() && divergence.loses_threads() && !calls_to(kernel, Builtin::kWarp).empty();
-    if (!defers && (scatters_lanes || divergence.crosses_collectives())) {
-      defer_collectives(kernel);
-      continue;
-    }
-    dump(*kernel.getParent(), "regions", /*check=*/false);
-    return build_block_function(
-        kernel,
-        {regions, gangs, divergence, request.argument_bytes, private_bytes, dynamic_shared_offset, defers,
-         any_of(instructions_of<CallInst>(kernel), calls_user_code)},
-        target);
-  }
+  const bool defers = defer_stranded_collectives(kernel, gangs, target);
+  const Regions regions = cut_into_regions(kernel, target);
+  const Divergence divergence(regions, gangs, Divergence::Scope::kGang);
+  dump(*kernel.getParent(), "regions", /*check=*/false);
+  return build_block_function(kernel,
+                              {regions, gangs, divergence, request.argument_bytes, private_bytes, dynamic_shared_offset,
+                               defers, any_of(instructions_of<CallInst>(kernel), calls_user_code)},
+                              target);
 }
 
 }  // namespace

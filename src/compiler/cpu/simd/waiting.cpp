@@ -10,6 +10,7 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/cpu/simd/unsupported.h"
 
@@ -91,8 +92,33 @@ class PollingLoops {
   ScalarEvolution evolution_;
 };
 
-/// if (all named lanes are here) collective; else { post; do yield; while (waiting); collect; }
-void defer(CallInst* call) {
+}  // namespace
+
+bool may_wait(Function& function) {
+  if (function.isDeclaration()) return is_collective(builtin_of(function)) || builtin_of(function) == Builtin::kExit;
+  return !PollingLoops(function).find().empty();
+}
+
+void expose_waiting(Function& kernel) {
+  for (CallInst* call : instructions_of<CallInst>(kernel)) {
+    const Builtin builtin = builtin_of(call);
+    if (builtin == Builtin::kNamedBarrier || builtin == Builtin::kNamedBarrierArrive)
+      throw Unsupported(*call, "a barrier among some of a block's warps");
+    if (builtin != Builtin::kBarrierCount) continue;
+    IRBuilder<> builder(call);
+    call_builtin(builder, Builtin::kTally, builder.getVoidTy(), {builder.CreateIsNotNull(call->getArgOperand(0))});
+    call_builtin(builder, Builtin::kBarrier, builder.getVoidTy());
+    replace_instruction(call, call_builtin(builder, Builtin::kTallied, call->getType()));
+  }
+  PollingLoops polling(kernel);
+  for (const Loop* loop : polling.find()) {
+    IRBuilder<> builder(SplitEdge(loop->getLoopLatch(), loop->getHeader())->getTerminator());
+    call_builtin(builder, Builtin::kYield, builder.getVoidTy());
+  }
+}
+
+// if (all named lanes are here) collective; else { post; do yield; while (waiting); collect; }
+void defer_collective(CallInst* call, bool always) {
   IRBuilder<> builder(call);
   Type* word = builder.getInt32Ty();
   Value* zero = builder.getInt32(0);
@@ -123,36 +149,12 @@ void defer(CallInst* call) {
   BranchInst* again = builder.CreateCondBr(
       builder.CreateIsNotNull(builder.CreateLoad(word, field(offsetof(WarpExchange, waiting)))), wait, after);
   result->addIncoming(answer, again->getParent());
-}
-
-}  // namespace
-
-bool may_wait(Function& function) {
-  if (function.isDeclaration()) return is_collective(builtin_of(function)) || builtin_of(function) == Builtin::kExit;
-  return !PollingLoops(function).find().empty();
-}
-
-void expose_waiting(Function& kernel) {
-  for (CallInst* call : instructions_of<CallInst>(kernel)) {
-    const Builtin builtin = builtin_of(call);
-    if (builtin == Builtin::kNamedBarrier || builtin == Builtin::kNamedBarrierArrive)
-      throw Unsupported(*call, "a barrier among some of a block's warps");
-    if (builtin != Builtin::kBarrierCount) continue;
-    IRBuilder<> builder(call);
-    call_builtin(builder, Builtin::kTally, builder.getVoidTy(), {builder.CreateIsNotNull(call->getArgOperand(0))});
-    call_builtin(builder, Builtin::kBarrier, builder.getVoidTy());
-    replace_instruction(call, call_builtin(builder, Builtin::kTallied, call->getType()));
+  if (always) {
+    BasicBlock* choice = at_once->getParent()->getSinglePredecessor();
+    cast<BranchInst>(choice->getTerminator())->setCondition(builder.getFalse());
+    ConstantFoldTerminator(choice);
+    DeleteDeadBlock(at_once->getParent());
   }
-  PollingLoops polling(kernel);
-  for (const Loop* loop : polling.find()) {
-    IRBuilder<> builder(SplitEdge(loop->getLoopLatch(), loop->getHeader())->getTerminator());
-    call_builtin(builder, Builtin::kYield, builder.getVoidTy());
-  }
-}
-
-void defer_collectives(Function& kernel) {
-  for (CallInst* call : calls_to(kernel, Builtin::kWarp))
-    if (warp_op(*call) != cpu_abi::WarpOp::kActiveMask) defer(call);
 }
 
 }  // namespace sateen::cpu
