@@ -12,10 +12,13 @@
 #ifdef __cplusplus
 #include "sateen/api/older_forms.h"
 #include "sateen/api/overloads.h"
+#include "sateen/api/references.h"
 #endif
 
 #if defined(__CUDACC__) && defined(__CUDA__)
 #include "sateen/device/device.h"
-// After the device language, which it uses.
+// After the device language, which they use.
 #include "cuda_device_runtime_api.h"
+#include "sateen/device/surfaces.h"
+#include "sateen/device/textures.h"
 #endif

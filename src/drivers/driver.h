@@ -36,6 +36,7 @@ struct Properties {
   bool ecc = false;
   bool host_memory = false;  ///< All of the device's memory is the host's, and kernels can use any host address.
   size_t memory_bytes = 0;
+  bool orders_queues = false;  ///< The driver honours QueueOptions::is_blocking, so the runtime need not.
 };
 
 enum class MemoryKind : uint8_t {
@@ -138,12 +139,21 @@ class Queue {
 
 struct QueueOptions {
   int priority = 0;
-  bool is_default = false;  ///< Stands for the legacy stream, which a vendor's runtime in the process may share.
+  bool is_default = false;   ///< Stands for the legacy stream, which a vendor's runtime in the process may share.
+  bool is_blocking = false;  ///< Its work and the default queue's wait for each other.
 };
 
 struct EventOptions {
   bool timed = false;
   bool blocking = false;  ///< A waiting thread sleeps and does not spin.
+};
+
+/// Commands in a form that the device runs faster than it would take them one by one. It may be destroyed while
+/// pending.
+class Recording {
+ public:
+  virtual ~Recording() = default;
+  virtual void run(Queue& queue) = 0;
 };
 
 enum class Limit : uint8_t { kStackBytes, kPrintfBytes, kHeapBytes };
@@ -168,6 +178,8 @@ class Device {
   /// Forgets the fault and the limits. All queues, events, modules and memory of the device are gone by now.
   virtual void reset() = 0;
 
+  /// Records the launches, fills and queued copies that `commands` gives to a queue. Null if that would gain nothing.
+  virtual std::unique_ptr<Recording> record(const std::function<void(Queue&)>& /*commands*/) { return nullptr; }
   /// A hint that managed memory is about to be used by this device, or by the host. The queue is this device's.
   virtual void prefetch(Queue& /*queue*/, const std::byte* /*address*/, size_t /*bytes*/, bool /*to_host*/) {}
   /// Whether this is device memory that another user of the vendor's library allocated.

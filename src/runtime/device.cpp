@@ -89,7 +89,6 @@ bool Device::can_reach(Device& peer) {
 }
 
 void Device::enable_peer(Device& peer) {
-  require(&peer != this, Status::kInvalidDevice);
   require(can_reach(peer), Status::kPeerUnreachable);
   const std::scoped_lock lock(mutex_);
   require(!std::ranges::count(peers_, &peer), Status::kPeerAlreadyEnabled);

@@ -43,10 +43,10 @@ void Event::synchronize() {
   device_.guard([&] { event_->synchronize(); });
 }
 
-float Event::milliseconds_since(Event& start) {
+std::optional<float> Event::milliseconds_since(Event& start) {
   const bool start_done = start.done(), end_done = done();
   require(timed_ && start.timed_ && recorded_ && start.recorded_ && &device_ == &start.device_, Status::kInvalidHandle);
-  require(start_done && end_done, Status::kNotReady);
+  if (!start_done || !end_done) return std::nullopt;
   return device_.guard([&] { return event_->milliseconds_since(*start.event_); });
 }
 

@@ -1,5 +1,7 @@
 // Events: points in a stream that other streams and the host can wait for.
 #pragma once
+#include <optional>
+
 #include "runtime/stream.h"
 
 namespace sateen::runtime {
@@ -15,8 +17,8 @@ class Event {
   void hold_back(Stream& stream);
   bool done();
   void synchronize();
-  /// Throws kNotReady if either event is pending.
-  float milliseconds_since(Event& start);
+  /// Nothing if either event is pending.
+  std::optional<float> milliseconds_since(Event& start);
 
  private:
   void refuse_if_captured();

@@ -1,11 +1,30 @@
 #include "runtime/executable_graph.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/capture.h"
 #include "runtime/graph_memory.h"
 
 namespace sateen::runtime {
+
+namespace {
+
+/// Whether the node does nothing on a device.
+bool is_bookkeeping(const Node& node) {
+  return !node.enabled || std::holds_alternative<Empty>(node.command) ||
+         std::holds_alternative<AllocateMemory>(node.command) || std::holds_alternative<FreeMemory>(node.command);
+}
+
+bool is_plain_work(const Node& node, Device& device) {
+  if (const auto* copy = std::get_if<CopyCommand>(&node.command))
+    return copy->to.device == &device && copy->from.device == &device;
+  if (const auto* fill = std::get_if<FillCommand>(&node.command)) return fill->to.device == &device;
+  const auto* call = std::get_if<KernelCall>(&node.command);
+  return call && node.device == &device && !call->function->on(device).launches_kernels;
+}
+
+}  // namespace
 
 ExecutableGraph::ExecutableGraph(const Graph& graph, bool frees_on_launch)
     : graph_(graph.clone()), order_(graph.order()), frees_on_launch_(frees_on_launch) {
@@ -25,7 +44,35 @@ void ExecutableGraph::launch(Stream& stream) {
   // Launches of one graph never overlap.
   if (const auto last = last_stream_.lock()) stream.wait_for(*last);
   last_stream_ = stream.weak_from_this();
-  for (const size_t index : order_) graph_->nodes()[index]->replay(stream);
+  if (std::exchange(launched_unchanged_, true) && !recorded_for_) record(stream.device());
+  const bool recorded = recorded_on(stream.device());
+  if (recorded) stream.submit([&](driver::Queue& queue) { recording_->run(queue); });
+  for (const size_t index : order_)
+    if (const Node& node = *graph_->nodes()[index]; !recorded || is_bookkeeping(node)) node.replay(stream);
+}
+
+void ExecutableGraph::record(Device& device) {
+  recorded_for_ = &device;
+  for (const auto& node : graph_->nodes())
+    if (!is_bookkeeping(*node) && !is_plain_work(*node, device)) return;
+  const auto commands = [&](driver::Queue& queue) {
+    for (const size_t index : order_) {
+      const Node& node = *graph_->nodes()[index];
+      if (!node.enabled) continue;
+      if (const auto* call = std::get_if<KernelCall>(&node.command))
+        queue.launch(launch_of(check_call(device, *call), *call));
+      if (const auto* copy = std::get_if<CopyCommand>(&node.command))
+        queue.copy(copy->copy, driver::Completion::kQueued);
+      if (const auto* fill = std::get_if<FillCommand>(&node.command)) queue.fill(fill->fill);
+    }
+  };
+  recording_ = device.guard([&] { return device.driver().record(commands); });
+}
+
+void ExecutableGraph::forget_recording() {
+  launched_unchanged_ = false;
+  recorded_for_ = nullptr;
+  recording_ = nullptr;
 }
 
 ExecutableGraph::Update ExecutableGraph::update(const Graph& graph) {
@@ -39,6 +86,7 @@ ExecutableGraph::Update ExecutableGraph::update(const Graph& graph) {
     if (ours[index]->command.index() != theirs[index]->command.index())
       return {Mismatch::kNodeType, theirs[index]->handle};
   }
+  forget_recording();
   const auto snapshot = graph.clone();
   for (size_t index = 0; index < ours.size(); ++index) {
     ours[index]->device = theirs[index]->device;
@@ -58,6 +106,7 @@ void ExecutableGraph::set_command(Handle original, Command command) {
   Node& target = node(original);
   require(target.command.index() == command.index());
   target.set(std::move(command));
+  forget_recording();
 }
 
 void ExecutableGraph::set_enabled(Handle original, bool enabled) {
@@ -66,6 +115,7 @@ void ExecutableGraph::set_enabled(Handle original, bool enabled) {
   require(std::holds_alternative<KernelCall>(target.command) || std::holds_alternative<CopyCommand>(target.command) ||
           std::holds_alternative<FillCommand>(target.command));
   target.enabled = enabled;
+  forget_recording();
 }
 
 bool ExecutableGraph::enabled(Handle original) {

@@ -49,12 +49,14 @@ LoadedKernel& check_call(Device& device, const KernelCall& call) {
   return kernel;
 }
 
+driver::Launch launch_of(const LoadedKernel& kernel, const KernelCall& call) {
+  const auto& [grid, block, dynamic_shared, cooperative] = call.shape;
+  return {kernel.kernel, grid, block, static_cast<uint32_t>(dynamic_shared), cooperative, call.arguments};
+}
+
 void run(Stream& stream, const KernelCall& call) {
-  const LaunchShape& shape = call.shape;
   const LoadedKernel& kernel = check_call(stream.device(), call);
-  const driver::Launch launch{kernel.kernel,     shape.grid,
-                              shape.block,       static_cast<uint32_t>(shape.dynamic_shared),
-                              shape.cooperative, call.arguments};
+  const driver::Launch launch = launch_of(kernel, call);
   if (kernel.launches_kernels) return run_with_descendants(stream, call.function->module(), launch);
   stream.submit([&](driver::Queue& queue) { queue.launch(launch); });
 }

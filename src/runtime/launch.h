@@ -25,6 +25,7 @@ KernelCall make_call(std::shared_ptr<Function> function, const LaunchShape& shap
                      std::span<const std::byte> buffer = {});
 /// Throws if the device would refuse the call.
 LoadedKernel& check_call(Device& device, const KernelCall& call);
+driver::Launch launch_of(const LoadedKernel& kernel, const KernelCall& call);
 void run(Stream& stream, const KernelCall& call);
 
 /// How many blocks one processor holds at once; 0 if the kernel cannot be launched so.

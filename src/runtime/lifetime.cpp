@@ -2,6 +2,7 @@
 
 #include "runtime/capture.h"
 #include "runtime/event.h"
+#include "runtime/executable_graph.h"
 #include "runtime/graph_memory.h"
 #include "runtime/pool.h"
 #include "runtime/texture.h"
@@ -67,6 +68,7 @@ void free_in_order(Stream& stream, const void* address) {
 void reset_device(Device& device) {
   device.streams().clear();
   handles<Event>().remove_if([&](const Event& event) { return &event.device() == &device; });
+  handles<ExecutableGraph>().remove_if([&](const ExecutableGraph& graph) { return graph.recorded_on(device); });
   forget_textures(device);
   forget_arrays(device);
   Pool::forget_all(device);

@@ -157,7 +157,10 @@ LoadedKernel& Module::kernel(Device& device, size_t index) {
   if (const int bound = static_cast<int>(contents_->image.kernels()[index].max_threads))
     resources.max_threads = std::min(resources.max_threads, bound);
   const size_t room = kDefaultSharedBytes - std::min(kDefaultSharedBytes, resources.static_shared_bytes);
-  entry = std::make_unique<LoadedKernel>(&kernel, resources, room);
+  const auto earlier = max_dynamic_shared_.extract({device.ordinal(), index});
+  if (earlier && earlier.mapped() != room)
+    kernel.set(driver::Kernel::Setting::kMaxDynamicShared, static_cast<int>(earlier.mapped()));
+  entry = std::make_unique<LoadedKernel>(&kernel, resources, earlier ? earlier.mapped() : room);
   entry->launches_kernels = find_variable(image::launcher_mark(contents_->image.kernels()[index].name)).has_value();
   return *entry;
 }
@@ -180,7 +183,11 @@ void Module::share_managed(void** pointer, std::string_view name) {
 void Module::unload_all(const Device& device) {
   for (const auto& module : immortal<ModuleList>().live()) {
     const std::scoped_lock lock(module->mutex_);
-    if (std::cmp_less(device.ordinal(), module->loaded_.size())) module->loaded_[device.ordinal()] = nullptr;
+    const bool known = std::cmp_less(device.ordinal(), module->loaded_.size());
+    if (const auto loaded = known ? std::move(module->loaded_[device.ordinal()]) : nullptr)
+      for (size_t index = 0; index < loaded->kernels.size(); ++index)
+        if (const auto& kernel = loaded->kernels[index])
+          module->max_dynamic_shared_[{device.ordinal(), index}] = kernel->max_dynamic_shared;
     std::erase_if(module->managed_, [&](const auto& entry) { return &entry.second->device() == &device; });
   }
 }

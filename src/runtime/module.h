@@ -1,5 +1,6 @@
 // Kernel images in a running program. An image is read on first use, and loaded on each device on first use there.
 #pragma once
+#include <map>
 #include <unordered_map>
 
 #include "runtime/handles.h"
@@ -55,6 +56,8 @@ class Module {
   std::vector<std::shared_ptr<Loaded>> loaded_;  ///< By device.
   std::unordered_map<size_t, std::unique_ptr<OwnedMemory>> managed_;
   std::vector<std::pair<void**, size_t>> managed_pointers_;
+  /// By device and kernel. As in CUDA, this setting outlives a reset.
+  std::map<std::pair<int, size_t>, size_t> max_dynamic_shared_;
 };
 
 class Function {

@@ -12,7 +12,9 @@ Stream::Stream(Device& device, StreamKind kind, int priority)
     : device_(device),
       kind_(kind),
       priority_(std::clamp(priority, device.properties().highest_priority, 0)),
-      queue_(device.guard([&] { return device.driver().create_queue({priority_, kind == StreamKind::kLegacy}); })) {}
+      queue_(device.guard([&] {
+        return device.driver().create_queue({priority_, kind == StreamKind::kLegacy, kind == StreamKind::kBlocking});
+      })) {}
 
 void Stream::set_capturing(bool capturing) {
   if (capturing_.exchange(capturing) != capturing && kind_ == StreamKind::kBlocking)
@@ -28,6 +30,8 @@ void Stream::follow(Stream& earlier) {
 // The counts of what is followed rise only after the waits are queued, so no other thread can overtake them.
 void Stream::order() {
   StreamSet& set = device_.streams();
+  if (kind_ == StreamKind::kLegacy && set.blocking_captures_) refuse_legacy_stream(device_);
+  if (device_.properties().orders_queues) return;
   if (kind_ == StreamKind::kBlocking) {
     Stream& legacy = *set.legacy_;
     if (legacy_followed_ == legacy.submitted_) return;
@@ -38,7 +42,6 @@ void Stream::order() {
     return;
   }
 
-  if (set.blocking_captures_) refuse_legacy_stream(device_);
   if (set.blocking_followed_ == set.blocking_submitted_) return;
   const std::scoped_lock lock(set.mutex_);
   const uint64_t total = set.blocking_submitted_;

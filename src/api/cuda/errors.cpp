@@ -1,4 +1,8 @@
 // Errors, versions, and the functions that exist only to say that they are not supported.
+#include <hip/hip_runtime_api.h>
+
+#include <utility>
+
 #include "api/cuda/edge.h"
 
 using namespace sateen::cuda;
@@ -28,16 +32,24 @@ Description describe(cudaError_t error) {
 const char* cudaGetErrorName(cudaError_t error) { return describe(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return describe(error).text; }
 
-cudaError_t cudaPeekAtLastError() {
-  const bool ask_device = !last_error() && sateen::runtime::has_started();
-  return ask_device ? static_cast<cudaError_t>(sateen::runtime::current_device().fault()) : last_error();
+const char* hipGetErrorName(cudaError_t error) {
+  if (error == cudaSuccess) return "hipSuccess";
+  if (error == cudaErrorMemoryAllocation) return "hipErrorOutOfMemory";
+  if (error == cudaErrorInvalidResourceHandle) return "hipErrorInvalidHandle";
+  switch (error) {
+#define SATEEN_RUNTIME_ERROR(code, name, text) \
+  case code:                                   \
+    return "hipError" #name;
+#define SATEEN_ERROR(code, name, driver_name, text) SATEEN_RUNTIME_ERROR(code, name, text)
+#include <sateen/api/errors.inc>
+    default:
+      return "hipErrorUnknown";
+  }
 }
 
-cudaError_t cudaGetLastError() {
-  const cudaError_t error = cudaPeekAtLastError();
-  last_error() = cudaSuccess;
-  return error;
-}
+cudaError_t cudaPeekAtLastError() { return last_error(); }
+// Even a device's fault is cleared here, until the next call that needs the device reports it again.
+cudaError_t cudaGetLastError() { return std::exchange(last_error(), cudaSuccess); }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
   return entry([&] { need(version) = CUDART_VERSION; });

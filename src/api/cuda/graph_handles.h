@@ -22,7 +22,8 @@ inline cudaGraph_t publish(const std::shared_ptr<runtime::Graph>& graph) {
 
 inline std::vector<Handle> node_list(const cudaGraphNode_t* nodes, size_t count) {
   require(nodes || !count);
-  return {nodes, nodes + count};
+  std::vector<Handle> list(nodes, nodes + count);
+  return list;
 }
 
 inline cudaGraphNodeType type_of(const runtime::Node& node) {

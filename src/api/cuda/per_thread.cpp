@@ -1,6 +1,8 @@
 // The forms that a program built for per-thread default streams calls: `sateen_cudaMemcpy_ptsz` and its like.
 // Each is the plain function with the thread's flag set. A template cannot be given a symbol's name, so each symbol is
 // an indirect function that the loader resolves to the template's instance.
+#include <cuda.h>
+
 #include "api/cuda/edge.h"
 
 namespace {
@@ -28,3 +30,7 @@ struct PerThread<Function> {
 #define SATEEN_API(name, ...)
 #define SATEEN_STREAM_API SATEEN_PER_THREAD_FORM
 #include <sateen/api/runtime_functions.inc>
+
+#define SATEEN_API(name, ...)
+#define SATEEN_STREAM_API SATEEN_PER_THREAD_FORM
+#include <sateen/api/driver_functions.inc>

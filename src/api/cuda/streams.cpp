@@ -126,5 +126,10 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return entry([&] { event_of(event)->synchronize(); });
 }
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return entry([&] { need(milliseconds) = event_of(end)->milliseconds_since(*event_of(start)); });
+  return query_entry([&] {
+    require(milliseconds != nullptr);
+    const auto elapsed = event_of(end)->milliseconds_since(*event_of(start));
+    if (elapsed) *milliseconds = *elapsed;
+    return elapsed.has_value();
+  });
 }

@@ -43,6 +43,7 @@ Properties read_properties(const Library& library, int device) {
   properties.ecc = ecc != 0;
   // Asking for the range would start the device. The library clamps a priority that a GPU lacks.
   properties.highest_priority = -5;
+  properties.orders_queues = true;
   return properties;
 }
 
@@ -101,6 +102,10 @@ class NvidiaDevice final : public Device {
 
   void set_limit(Limit limit, size_t value) override {
     check(context_.enter().cuCtxSetLimit(static_cast<int>(limit), value));
+  }
+
+  std::unique_ptr<Recording> record(const std::function<void(Queue&)>& commands) override {
+    return make_recording(context_, commands);
   }
 
   void reset() override { context_.reset(); }

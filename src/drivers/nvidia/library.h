@@ -69,6 +69,12 @@ struct Copy3D {
   X(cuStreamSynchronize, Object)                                                                                    \
   X(cuStreamWaitEvent, Object, Object, unsigned)                                                                    \
   X(cuStreamAddCallback, Object, void (*)(Object, Result, void*), void*, unsigned)                                  \
+  X(cuStreamBeginCapture_v2, Object, int)                                                                           \
+  X(cuStreamEndCapture, Object, Object*)                                                                            \
+  X(cuGraphInstantiateWithFlags, Object*, Object, unsigned long long)                                               \
+  X(cuGraphLaunch, Object, Object)                                                                                  \
+  X(cuGraphDestroy, Object)                                                                                         \
+  X(cuGraphExecDestroy, Object)                                                                                     \
   X(cuEventCreate, Object*, unsigned)                                                                               \
   X(cuEventDestroy_v2, Object)                                                                                      \
   X(cuEventRecord, Object, Object)                                                                                  \

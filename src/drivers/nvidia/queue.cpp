@@ -39,9 +39,9 @@ class NvidiaEvent final : public Event {
 class NvidiaQueue final : public Queue {
  public:
   NvidiaQueue(Context& context, QueueOptions options) : context_(context) {
-    constexpr unsigned kNonBlocking = 1;
+    const unsigned non_blocking = options.is_blocking ? 0 : 1;
     const Library& library = context.enter();
-    if (!options.is_default) check(library.cuStreamCreateWithPriority(&stream_, kNonBlocking, options.priority));
+    if (!options.is_default) check(library.cuStreamCreateWithPriority(&stream_, non_blocking, options.priority));
   }
   NvidiaQueue(const NvidiaQueue&) = delete;
   NvidiaQueue& operator=(const NvidiaQueue&) = delete;
@@ -103,7 +103,42 @@ class NvidiaQueue final : public Queue {
   Object stream_ = nullptr;
 };
 
+class NvidiaRecording final : public Recording {
+ public:
+  NvidiaRecording(Context& context, const std::function<void(Queue&)>& commands) : context_(context) {
+    constexpr int kRelaxed = 2;
+    NvidiaQueue queue(context, {});
+    const Library& library = context.enter();
+    check(library.cuStreamBeginCapture_v2(queue.stream(), kRelaxed));
+    std::exception_ptr failure;
+    try {
+      commands(queue);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    Object graph = nullptr;
+    Result result = library.cuStreamEndCapture(queue.stream(), &graph);
+    if (!failure && result == 0) result = library.cuGraphInstantiateWithFlags(&executable_, graph, 0);
+    if (graph) library.cuGraphDestroy(graph);
+    if (failure) std::rethrow_exception(failure);
+    check(result);
+  }
+  NvidiaRecording(const NvidiaRecording&) = delete;
+  NvidiaRecording& operator=(const NvidiaRecording&) = delete;
+  ~NvidiaRecording() override { context_.enter_quietly().cuGraphExecDestroy(executable_); }
+
+  void run(Queue& queue) override { check(context_.enter().cuGraphLaunch(executable_, stream_of(queue))); }
+
+ private:
+  Context& context_;
+  Object executable_ = nullptr;
+};
+
 }  // namespace
+
+std::unique_ptr<Recording> make_recording(Context& context, const std::function<void(Queue&)>& commands) {
+  return std::make_unique<NvidiaRecording>(context, commands);
+}
 
 std::unique_ptr<Queue> make_queue(Context& context, QueueOptions options) {
   return std::make_unique<NvidiaQueue>(context, options);

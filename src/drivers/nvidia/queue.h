@@ -1,4 +1,4 @@
-// Queues and events as NVIDIA's streams and events.
+// Queues, events and recordings as NVIDIA's streams, events and graphs.
 #pragma once
 #include "drivers/nvidia/library.h"
 
@@ -6,6 +6,7 @@ namespace sateen::driver::nvidia {
 
 std::unique_ptr<Queue> make_queue(Context& context, QueueOptions options);
 std::unique_ptr<Event> make_event(Context& context, EventOptions options);
+std::unique_ptr<Recording> make_recording(Context& context, const std::function<void(Queue&)>& commands);
 /// The queue comes from make_queue.
 Object stream_of(const Queue& queue);
 

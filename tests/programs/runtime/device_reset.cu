@@ -1,4 +1,4 @@
-// A reset frees the device's memory, and gives variables, limits and kernels their first state again.
+// A reset frees the device's memory, and gives variables and limits their first state again. A kernel's setting stays.
 #include "expect_error.h"
 
 __device__ int counter = 10;
@@ -10,8 +10,8 @@ int main() {
     size_t heap = 0;
     CUDA_OK(cudaFuncGetAttributes(&attributes, bump));
     CUDA_OK(cudaDeviceGetLimit(&heap, cudaLimitMallocHeapSize));
-    EXPECT(attributes.maxDynamicSharedSizeBytes == 48 << 10 && heap == 8 << 20, attributes.maxDynamicSharedSizeBytes,
-           heap);
+    EXPECT(attributes.maxDynamicSharedSizeBytes == (life ? 60000 : 48 << 10) && heap == 8 << 20,
+           attributes.maxDynamicSharedSizeBytes, heap);
     EXPECT(attributes.ptxVersion == 80, attributes.ptxVersion);
     CUDA_OK(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20));
     CUDA_OK(cudaFuncSetAttribute(bump, cudaFuncAttributeMaxDynamicSharedMemorySize, 60000));

@@ -17,8 +17,8 @@ void devices() {
   EXPECT_ERROR(cudaErrorInvalidValue, cudaGetDeviceProperties(nullptr, 0));
   EXPECT_ERROR(cudaErrorInvalidValue, cudaGetDeviceCount(nullptr));
   EXPECT_ERROR(cudaErrorInvalidValue, cudaDeviceGetAttribute(&value, static_cast<cudaDeviceAttr>(250), 0));
-  EXPECT_ERROR(cudaErrorUnsupportedLimit, cudaDeviceGetLimit(&size, static_cast<cudaLimit>(7)));
-  EXPECT_ERROR(cudaErrorInvalidDevice, cudaDeviceEnablePeerAccess(0, 0));
+  EXPECT_ERROR(cudaErrorUnsupportedLimit, cudaDeviceGetLimit(&size, static_cast<cudaLimit>(99)));
+  EXPECT_ERROR(cudaErrorPeerAccessUnsupported, cudaDeviceEnablePeerAccess(0, 0));
   EXPECT_ERROR(cudaErrorInvalidValue, cudaSetDeviceFlags(0x4000));
 }
 
@@ -93,8 +93,8 @@ void streams_and_events() {
   EXPECT_CODE(cudaErrorNotReady, cudaStreamQuery(stream));
   EXPECT_CODE(cudaErrorNotReady, cudaStreamQuery(cudaStreamLegacy));
   EXPECT_CODE(cudaErrorNotReady, cudaEventQuery(end));
+  EXPECT_CODE(cudaErrorNotReady, cudaEventElapsedTime(&time, start, end));
   EXPECT_CODE(cudaSuccess, cudaGetLastError());
-  EXPECT_ERROR(cudaErrorNotReady, cudaEventElapsedTime(&time, start, end));
 }
 
 void launches() {

@@ -88,17 +88,21 @@ void updates() {
   CUDA_OK(cudaGraphExecUpdate(executable, digits({5, 6}), &info));
   EXPECT_ERROR(cudaErrorGraphExecUpdateFailure, cudaGraphExecUpdate(executable, digits({7, 8, 9}), &info));
   EXPECT(info.result == cudaGraphExecUpdateErrorTopologyChanged, info.result);
-  EXPECT(result_of(executable) == 56);
+  for (int launch = 0; launch < 3; ++launch) EXPECT(result_of(executable) == 56);
+  CUDA_OK(cudaGraphExecUpdate(executable, digits({3, 4}), &info));
+  for (int launch = 0; launch < 3; ++launch) EXPECT(result_of(executable) == 34);
 }
 
 void host_nodes_and_memory() {
-  static long long pageable = 0;
+  static long long* pinned = nullptr;
+  CUDA_OK(cudaMallocHost(&pinned, sizeof *pinned));
+  *pinned = 0;
   long long* kept = nullptr;
   const cudaGraph_t graph = captured([&] {
     linger(stream);
-    CUDA_OK(cudaLaunchHostFunc(stream, [](void*) { pageable += 3; }, nullptr));
+    CUDA_OK(cudaLaunchHostFunc(stream, [](void*) { *pinned += 3; }, nullptr));
     CUDA_OK(cudaMallocAsync(&kept, sizeof *kept, stream));
-    CUDA_OK(cudaMemcpyAsync(kept, &pageable, sizeof *kept, cudaMemcpyHostToDevice, stream));
+    CUDA_OK(cudaMemcpyAsync(kept, pinned, sizeof *kept, cudaMemcpyHostToDevice, stream));
     CUDA_OK(cudaMemcpyAsync(number, kept, sizeof *kept, cudaMemcpyDeviceToDevice, stream));
   });
   cudaGraphExec_t executable;

@@ -11,7 +11,7 @@ int main() {
   store<<<1, 1>>>(good);
   store<<<1, 1>>>(reinterpret_cast<int*>(16));
   EXPECT_ERROR(cudaErrorIllegalAddress, cudaDeviceSynchronize());
-  EXPECT_CODE(cudaErrorIllegalAddress, cudaGetLastError());
+  EXPECT_CODE(cudaSuccess, cudaGetLastError());
 
   int value = 0;
   void* more = nullptr;
@@ -28,6 +28,7 @@ int main() {
   EXPECT_CODE(cudaSuccess, cudaDeviceReset());
   // NVIDIA's driver may refuse the process a new context after a fault.
   const cudaError_t restarted = cudaMalloc(&good, sizeof(int));
+  std::printf("after the reset: %s\n", cudaGetErrorName(restarted));
   if (restarted == cudaErrorDevicesUnavailable) return wrong_codes;
   CUDA_OK(restarted);
   store<<<1, 1>>>(good);

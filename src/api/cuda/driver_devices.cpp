@@ -1,0 +1,235 @@
+// The driver API's errors, devices and contexts. A context is a name for its device: all of a device's contexts share
+// its memory, streams and modules with the runtime API.
+#include "api/cuda/driver_edge.h"
+#include "runtime/lifetime.h"
+
+using namespace sateen::cuda;
+using namespace sateen::runtime;
+
+namespace {
+
+struct Context {
+  Device& device;
+  bool is_primary;
+};
+
+/// It has no destructor, so that static destructors can still use it.
+struct ContextStack {
+  std::array<CUcontext, 64> contexts;
+  size_t depth;
+  bool in_use;  ///< Until it is, the thread's context is the primary one of its current device.
+};
+
+thread_local ContextStack stack{};
+
+std::shared_ptr<Context> context_of(CUcontext context) {
+  return handles<Context>().at(context, Status::kInvalidContext);
+}
+
+CUcontext primary_of(Device& device) {
+  return as<CUcontext>(handles<Context>().add(std::make_shared<Context>(device, true), &device));
+}
+
+/// cudaSetDevice may have overruled the stack.
+CUcontext current_context() {
+  if (!stack.depth)
+    return stack.in_use || !current_device().streams().started() ? nullptr : primary_of(current_device());
+  CUcontext top = stack.contexts[stack.depth - 1];
+  const auto context = handles<Context>().find(top);
+  return !context || &context->device == &current_device() ? top : primary_of(current_device());
+}
+
+void push(CUcontext context) {
+  const auto chosen = context_of(context);
+  if (CUcontext implied = stack.depth ? nullptr : current_context()) stack.contexts[stack.depth++] = implied;
+  if (stack.depth == stack.contexts.size())
+    throw Error(Status::kInvalidValue, "a thread can stack {} contexts", stack.depth);
+  chosen->device.streams().legacy();
+  stack.contexts[stack.depth++] = context;
+  stack.in_use = true;
+  set_current_device(chosen->device);
+}
+
+CUcontext pop() {
+  CUcontext top = current_context();
+  require(top != nullptr, Status::kInvalidContext);
+  stack.in_use = true;
+  if (stack.depth && --stack.depth)
+    if (const auto below = handles<Context>().find(stack.contexts[stack.depth - 1])) set_current_device(below->device);
+  return top;
+}
+
+const char* name_of(CUresult error) {
+  switch (error) {
+    case CUDA_SUCCESS:
+      return "CUDA_SUCCESS";
+#define SATEEN_ERROR(code, name, driver_name, text) \
+  case code:                                        \
+    return "CUDA_ERROR_" #driver_name;
+#define SATEEN_RUNTIME_ERROR(code, name, text)
+#include <sateen/api/errors.inc>
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace
+
+CUresult cuInit(unsigned flags) {
+  return driver_entry([&] {
+    require(flags == 0);
+    devices();
+  });
+}
+
+CUresult cuGetErrorName(CUresult error, const char** name) {
+  return driver_entry([&] { require((need(name) = name_of(error)) != nullptr); });
+}
+
+CUresult cuGetErrorString(CUresult error, const char** text) {
+  const CUresult result = cuGetErrorName(error, text);
+  if (!result) *text = cudaGetErrorString(static_cast<cudaError_t>(error));
+  return result;
+}
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) {
+  return driver_entry([&] { need(device) = device_at(ordinal).ordinal(); });
+}
+
+CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
+  return driver_entry([&] {
+    require(name && length > 0);
+    name[device_at(device).properties().name.copy(name, length - 1)] = '\0';
+  });
+}
+
+CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
+  return driver_entry([&] { need(uuid) = std::bit_cast<CUuuid>(device_at(device).properties().uuid); });
+}
+
+CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device) {
+  return driver_entry([&] { need(bytes) = device_at(device).properties().memory_bytes; });
+}
+
+CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {
+  return driver_entry([&] {
+    need(major) = device_at(device).properties().major;
+    need(minor) = device_at(device).properties().minor;
+  });
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
+  switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED:
+      return driver_entry([&] {
+        device_at(device);
+        need(value) = 0;
+      });
+    default:
+      return forward([&] { return cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), device); });
+  }
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  return driver_entry([&] { need(context) = primary_of(device_at(device)); });
+}
+
+// The runtime API keeps every primary context alive.
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  return driver_entry([&] { device_at(device); });
+}
+
+CUresult cuDevicePrimaryCtxReset(CUdevice device) {
+  return driver_entry([&] { reset_device(device_at(device)); });
+}
+
+CUresult cuCtxCreate(CUcontext* context, CUctxCreateParams* parameters, unsigned flags, CUdevice device) {
+  return driver_entry([&] {
+    if (parameters && (parameters->numExecAffinityParams || parameters->cigParams))
+      unsupported("A context with parameters");
+    require(context && flags <= cudaDeviceMask);
+    *context = as<CUcontext>(handles<Context>().add(std::make_shared<Context>(device_at(device), false)));
+    push(*context);
+  });
+}
+
+CUresult cuCtxDestroy(CUcontext context) {
+  return driver_entry([&] {
+    const auto target = context_of(context);
+    require(!target->is_primary, Status::kInvalidContext);
+    if (current_context() == context) pop();
+    handles<Context>().take(context);
+    if (target->device.fault() == Status::kSuccess) target->device.synchronize();
+  });
+}
+
+CUresult cuCtxDetach(CUcontext context) { return cuCtxDestroy(context); }
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  return driver_entry([&] { push(context); });
+}
+
+CUresult cuCtxPopCurrent(CUcontext* context) {
+  return driver_entry([&] { put_optional(context, pop()); });
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return driver_entry([&] {
+    if (context) context_of(context);
+    if (current_context()) pop();
+    if (context) push(context);
+  });
+}
+
+CUresult cuCtxGetCurrent(CUcontext* context) {
+  return driver_entry([&] { need(context) = current_context(); });
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
+  return driver_entry([&] {
+    require(flags == 0);
+    usable_device().enable_peer(context_of(peer)->device);
+  });
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+  return driver_entry([&] { usable_device().disable_peer(context_of(peer)->device); });
+}
+
+// clang-format off
+SATEEN_FORWARD(cuDriverGetVersion, cudaDriverGetVersion(version), int* version)
+SATEEN_FORWARD(cuProfilerStart, cudaProfilerStart())
+SATEEN_FORWARD(cuProfilerStop, cudaProfilerStop())
+SATEEN_FORWARD(cuDeviceGetCount, cudaGetDeviceCount(count), int* count)
+SATEEN_FORWARD(cuDeviceGetPCIBusId, cudaDeviceGetPCIBusId(text, length, device), char* text, int length, CUdevice device)
+SATEEN_FORWARD(cuDeviceGetByPCIBusId, cudaDeviceGetByPCIBusId(device, text), CUdevice* device, const char* text)
+SATEEN_FORWARD(cuDeviceCanAccessPeer, cudaDeviceCanAccessPeer(can, device, peer),
+               int* can, CUdevice device, CUdevice peer)
+SATEEN_FORWARD(cuDevicePrimaryCtxSetFlags, cudaInitDevice(device, flags, 1), CUdevice device, unsigned flags)
+SATEEN_FORWARD(cuCtxGetDevice, cudaGetDevice(device), CUdevice* device)
+SATEEN_FORWARD(cuCtxSynchronize, cudaDeviceSynchronize())
+SATEEN_FORWARD(cuCtxSetLimit, cudaDeviceSetLimit(static_cast<cudaLimit>(limit), value), CUlimit limit, size_t value)
+SATEEN_FORWARD(cuCtxGetLimit, cudaDeviceGetLimit(value, static_cast<cudaLimit>(limit)), size_t* value, CUlimit limit)
+SATEEN_FORWARD(cuCtxSetCacheConfig, cudaDeviceSetCacheConfig(static_cast<cudaFuncCache>(config)), CUfunc_cache config)
+SATEEN_FORWARD(cuCtxGetStreamPriorityRange, cudaDeviceGetStreamPriorityRange(least, greatest), int* least, int* greatest)
+
+SATEEN_FORWARD(cuStreamCreate, cudaStreamCreateWithFlags(stream, flags), CUstream* stream, unsigned flags)
+SATEEN_FORWARD(cuStreamCreateWithPriority, cudaStreamCreateWithPriority(stream, flags, priority),
+               CUstream* stream, unsigned flags, int priority)
+SATEEN_FORWARD(cuStreamDestroy, cudaStreamDestroy(stream), CUstream stream)
+SATEEN_FORWARD(cuStreamQuery, cudaStreamQuery(stream), CUstream stream)
+SATEEN_FORWARD(cuStreamSynchronize, cudaStreamSynchronize(stream), CUstream stream)
+SATEEN_FORWARD(cuStreamWaitEvent, cudaStreamWaitEvent(stream, event, flags),
+               CUstream stream, CUevent event, unsigned flags)
+SATEEN_FORWARD(cuLaunchHostFunc, cudaLaunchHostFunc(stream, function, data),
+               CUstream stream, CUhostFn function, void* data)
+SATEEN_FORWARD(cuEventCreate, cudaEventCreateWithFlags(event, flags), CUevent* event, unsigned flags)
+SATEEN_FORWARD(cuEventDestroy, cudaEventDestroy(event), CUevent event)
+SATEEN_FORWARD(cuEventRecord, cudaEventRecord(event, stream), CUevent event, CUstream stream)
+SATEEN_FORWARD(cuEventQuery, cudaEventQuery(event), CUevent event)
+SATEEN_FORWARD(cuEventSynchronize, cudaEventSynchronize(event), CUevent event)
+SATEEN_FORWARD(cuEventElapsedTime, cudaEventElapsedTime(milliseconds, start, end),
+               float* milliseconds, CUevent start, CUevent end)
+// clang-format on

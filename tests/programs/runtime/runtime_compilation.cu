@@ -1,0 +1,93 @@
+// flags: -lnvrtc -lcuda
+// NVRTC takes headers, options and name expressions, and the driver API runs the result beside the runtime API.
+#include <cuda.h>
+#include <nvrtc.h>
+
+#include <cstring>
+#include <string>
+
+#include "expect_error.h"
+
+constexpr const char* kHeader = "inline int twice(int x) { return 2 * x; }";
+constexpr const char* kSource = R"(
+#include "parts/twice.h"
+namespace tables { __constant__ int offsets[2] = {5, 6}; }
+template <class T> __global__ void apply(T* data, char bump) {
+  data[threadIdx.x] = twice(data[threadIdx.x]) + tables::offsets[1] + bump + EXTRA;
+})";
+
+void failures() {
+  nvrtcProgram program;
+  size_t size = 0;
+  CUDA_OK(nvrtcCreateProgram(&program, "\n__global__ void k() { missing(); }", "odd name.cu", 0, nullptr, nullptr));
+  const char* bad_option = "--no-such-thing";
+  EXPECT_CODE(NVRTC_ERROR_INVALID_OPTION, nvrtcCompileProgram(program, 1, &bad_option));
+  EXPECT_CODE(NVRTC_ERROR_COMPILATION, nvrtcCompileProgram(program, 0, nullptr));
+  CUDA_OK(nvrtcGetProgramLogSize(program, &size));
+  std::string log(size, '?');
+  CUDA_OK(nvrtcGetProgramLog(program, log.data()));
+  EXPECT(log.find("odd name.cu") != std::string::npos && log.find("missing") != std::string::npos && !log.back());
+  CUDA_OK(nvrtcDestroyProgram(&program));
+  EXPECT_CODE(NVRTC_ERROR_INVALID_PROGRAM, nvrtcCompileProgram(program, 0, nullptr));
+}
+
+int main() {
+  failures();
+  nvrtcProgram program;
+  const char *header_name = "parts/twice.h", *kernel_name = nullptr, *table_name = nullptr;
+  const char* options[] = {"-default-device", "--gpu-architecture=compute_80", "-DEXTRA=100", "--std=c++17"};
+  CUDA_OK(nvrtcCreateProgram(&program, kSource, nullptr, 1, &kHeader, &header_name));
+  CUDA_OK(nvrtcAddNameExpression(program, "apply<int>"));
+  CUDA_OK(nvrtcAddNameExpression(program, "&tables::offsets"));
+  EXPECT_CODE(NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION,
+              nvrtcGetLoweredName(program, "apply<int>", &kernel_name));
+  CUDA_OK(nvrtcCompileProgram(program, 4, options));
+  CUDA_OK(nvrtcGetLoweredName(program, "apply<int>", &kernel_name));
+  CUDA_OK(nvrtcGetLoweredName(program, "&tables::offsets", &table_name));
+  size_t size = 0;
+  CUDA_OK(nvrtcGetPTXSize(program, &size));
+  std::string ptx(size, '\0');
+  CUDA_OK(nvrtcGetPTX(program, ptx.data()));
+
+  CUcontext context, current;
+  CUmodule module;
+  CUfunction kernel;
+  CUdeviceptr data, table;
+  CUDA_OK(cuInit(0));
+  CUDA_OK(cuCtxGetCurrent(&current));
+  EXPECT(current == nullptr);
+  CUDA_OK(cuCtxCreate(&context, nullptr, 0, 0));
+  CUDA_OK(cuCtxGetCurrent(&current));
+  EXPECT(current == context);
+  EXPECT_CODE(CUDA_ERROR_FILE_NOT_FOUND, cuModuleLoad(&module, "/no/such/file"));
+  EXPECT_CODE(CUDA_ERROR_INVALID_IMAGE, cuModuleLoadData(&module, "not a module at all"));
+  CUDA_OK(cuModuleLoadData(&module, ptx.c_str()));
+  ptx.assign(ptx.size(), 'x');
+  CUDA_OK(cuModuleGetFunction(&kernel, module, kernel_name));
+  CUDA_OK(cuModuleGetGlobal(&table, &size, module, table_name));
+  EXPECT(size == 2 * sizeof(int), size);
+
+  EXPECT_CODE(CUDA_ERROR_INVALID_VALUE, cuMemAlloc(&data, 0));
+  CUDA_OK(cuMemAlloc(&data, 4 * sizeof(int)));
+  CUDA_OK(cuMemsetD32(data, 1000, 4));
+  CUDA_OK(cuMemsetD16(data + 4, 7, 1));
+  struct {
+    CUdeviceptr data;
+    char bump;
+  } packed{data, 1};
+  size = sizeof data + 1;
+  void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &packed, CU_LAUNCH_PARAM_BUFFER_SIZE, &size, CU_LAUNCH_PARAM_END};
+  EXPECT_CODE(CUDA_ERROR_INVALID_VALUE, cuLaunchKernel(kernel, 1, 1, 1, 2000, 1, 1, 0, nullptr, nullptr, extra));
+  CUDA_OK(cuLaunchKernel(kernel, 1, 1, 1, 2, 1, 1, 0, nullptr, nullptr, extra));
+  CUDA_OK(cuModuleUnload(module));
+  // Reading also checks that the driver API's failures left the runtime's last error alone.
+  EXPECT(to_host(reinterpret_cast<int*>(data), 3) == std::vector<int>({2107, 121, 1000}));
+
+  const char* name = nullptr;
+  CUDA_OK(cuGetErrorName(CUDA_ERROR_OUT_OF_MEMORY, &name));
+  EXPECT(std::strcmp(name, "CUDA_ERROR_OUT_OF_MEMORY") == 0);
+  CUDA_OK(cuCtxPopCurrent(&current));
+  EXPECT_CODE(CUDA_ERROR_INVALID_CONTEXT, cuCtxPopCurrent(&current));
+  CUDA_OK(cuCtxDestroy(context));
+  return wrong_codes;
+}
