@@ -27,9 +27,7 @@ struct Prefix {
 
 template <class Group, class T, class Operator>
 SATEEN_DEVICE Prefix<T> scan_lanes(const Group& group, T value, Operator& combine) {
-#pragma unroll
-  for (unsigned delta = 1; delta < 32; delta *= 2) {
-    if (delta >= group.size()) break;
+  for (unsigned delta = 1; delta < group.size(); delta *= 2) {
     const T earlier = group.shfl_up(value, delta);
     if (group.thread_rank() >= delta) value = combine(earlier, value);
   }

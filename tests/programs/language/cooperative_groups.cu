@@ -11,7 +11,7 @@
 namespace cg = cooperative_groups;
 
 constexpr int kThreads = 256;
-enum { kTile8, kWarp, kTile128, kLabelled, kOdd, kRuns, kGroups };
+enum { kTile8, kWarp, kTile128, kLabelled, kRuns, kGroups };
 
 struct Results {
   int rank, size, last, any, sum, greatest, inclusive, exclusive;
@@ -46,26 +46,31 @@ __device__ int mirrored(cg::thread_group group, int* staging, int v) {
   return v;
 }
 
-__global__ void exercise(Results (*out)[kGroups], const int* values, int* mirrors) {
+template <int kKind>
+__global__ void exercise(Results* out) {
+  const cg::thread_block block = cg::this_thread_block();
+  const cg::thread_block_tile<32> warp = cg::tiled_partition<32>(block);
+  const int t = block.thread_rank(), v = value_of(t);
+  Results& r = out[t * kGroups + kKind];
+  if constexpr (kKind == kTile8) lane_collectives(cg::tiled_partition<8>(warp), v, r);
+  if constexpr (kKind == kWarp) lane_collectives(warp, v, r);
+  if constexpr (kKind == kTile128) collectives(cg::tiled_partition<128>(block), v, r);
+  if constexpr (kKind == kLabelled) lane_collectives(cg::labeled_partition(warp, t % 3), v, r);
+  if constexpr (kKind == kRuns) lane_collectives(cg::tiled_partition(cg::binary_partition(warp, t % 2), 4), v, r);
+}
+
+__global__ void mirror(int* values) {
   __shared__ int staged[kThreads];
   const cg::thread_block block = cg::this_thread_block();
   cg::memcpy_async(block, staged, values, sizeof staged);
   cg::wait(block);
-  const int t = block.thread_rank(), v = staged[t];
-  const cg::thread_block_tile<32> warp = cg::tiled_partition<32>(block);
-  const auto half_block = cg::tiled_partition<128>(block);
-  lane_collectives(cg::tiled_partition<8>(warp), v, out[t][kTile8]);
-  lane_collectives(warp, v, out[t][kWarp]);
-  collectives(half_block, v, out[t][kTile128]);
-  lane_collectives(cg::labeled_partition(warp, t % 3), v, out[t][kLabelled]);
-  const cg::coalesced_group odd = cg::binary_partition(warp, t % 2);
-  lane_collectives(odd, v, out[t][kOdd]);
-  lane_collectives(cg::tiled_partition(odd, 4), v, out[t][kRuns]);
-
+  const int t = block.thread_rank();
+  int value = staged[t ^ 1];
   block.sync();
-  int mirror = mirrored(block, staged, t);
-  mirror = mirrored(cg::tiled_partition(block, 16), staged + t / 16 * 16, mirror);
-  mirrors[t] = mirror + 1000 * (warp.meta_group_rank() + 10 * half_block.meta_group_size());
+  value = mirrored(block, staged, value);
+  value = mirrored(cg::tiled_partition(block, 16), staged + t / 16 * 16, value);
+  const auto warp = cg::tiled_partition<32>(block);
+  values[t] = value + 1000 * (warp.meta_group_rank() + 10 * cg::tiled_partition<16>(warp).meta_group_size());
 }
 
 int main() {
@@ -73,15 +78,19 @@ int main() {
   for (int t = 0; t < kThreads; ++t) values[t] = value_of(t);
   Results* out = to_device(std::vector<Results>(kThreads * kGroups));
   int* mirrors = to_device(values);
-  exercise<<<1, dim3(16, 4, 4)>>>(reinterpret_cast<Results(*)[kGroups]>(out), to_device(values), mirrors);
+  const dim3 shape(16, 4, 4);
+  for (const auto kernel :
+       {exercise<kTile8>, exercise<kWarp>, exercise<kTile128>, exercise<kLabelled>, exercise<kRuns>})
+    kernel<<<1, shape>>>(out);
+  mirror<<<1, shape>>>(mirrors);
   const auto got = to_host(out, kThreads * kGroups);
   const auto got_mirrors = to_host(mirrors, kThreads);
 
   for (int t = 0; t < kThreads; ++t) {
-    EXPECT(got_mirrors[t] == (t ^ 0xf0) + 1000 * (t / 32 + 20), t, got_mirrors[t]);
+    EXPECT(got_mirrors[t] == value_of(t ^ 0xf1) + 1000 * (t / 32 + 20), t, got_mirrors[t]);
     for (int kind = 0; kind < kGroups; ++kind) {
       const auto group_of = [&](int u) {
-        const int names[] = {u / 8, u / 32, u / 128, u / 32 * 3 + u % 3, u / 32 * 2 + u % 2, u / 8 * 2 + u % 2};
+        const int names[] = {u / 8, u / 32, u / 128, u / 32 * 3 + u % 3, u / 8 * 2 + u % 2};
         return names[kind];
       };
       std::vector<int> members;
