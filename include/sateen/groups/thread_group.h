@@ -39,15 +39,14 @@ SATEEN_DEVICE void await_grid(unsigned before) {
   __syncthreads();
 }
 
-/// A barrier in shared memory, for the warps of a tile of `size` threads.
+/// A barrier in shared memory, for the warps of a tile of `size` threads. All lanes poll, which keeps a warp together.
 SATEEN_DEVICE void sync_warps(unsigned* barrier, unsigned size) {
+  __threadfence_block();
   __syncwarp();
-  if (__sateen_lane_id() == 0) {
-    __threadfence_block();
-    await_phase(barrier, atomicAdd_block(barrier, arrival(rank_in_block() % size == 0, size / 32)));
-    __threadfence_block();
-  }
-  __syncwarp();
+  unsigned before = 0;
+  if (__sateen_lane_id() == 0) before = atomicAdd_block(barrier, arrival(rank_in_block() % size == 0, size / 32));
+  await_phase(barrier, __shfl_sync(0xffffffff, before, 0));
+  __threadfence_block();
 }
 
 /// Lets this library's functions reach what groups keep from programs.
