@@ -76,7 +76,7 @@ Flags clang_command(const std::string& source, const Options& options, Side side
                  // Names and layouts that agree with g++'s.
                  "-fclang-abi-compat=17", "-std=gnu++17", "-fno-strict-aliasing", "-fno-strict-return", "-fPIC",
                  "-D__CUDACC__", R"(-D__managed__=__attribute__((device, annotate("sateen.managed"))))", "-include",
-                 installation_root() / "include/cuda_runtime.h"};
+                 "cuda_runtime.h"};
   // A lambda is the same closure on both sides, with no wrapper for libraries to look through.
   for (const char* kind :
        {"device_lambda_closure_type", "host_device_lambda_closure_type", "device_lambda_with_preserved_return_type"})

@@ -137,7 +137,6 @@ void ClangPass::initialize() {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
-  nvidia::initialize();
   initialize_dialect();
 }
 

@@ -90,6 +90,7 @@ class Compilation {
 
   const std::string& source_;
   const Options& options_;
+  nvidia::Session session_;
   std::future<DevicePass> portable_, native_;
   std::set<std::string> shown_, listed_;
   std::vector<std::string> files_read_;
@@ -98,11 +99,14 @@ class Compilation {
 }  // namespace
 
 Compiled compile_object(const std::string& source, const Options& options) {
-  Compilation compilation(source, options);
+  std::optional<Compilation> compilation(std::in_place, source, options);
   ClangPass host(source, options, Side::kHost);
-  compilation.accept(host);
-  finish_host_module(*host.module(), compilation.image(), options);
-  return compilation.result(host.emit_object());
+  compilation->accept(host);
+  Compiled compiled = compilation->result(compilation->image());
+  compilation.reset();
+  finish_host_module(*host.module(), compiled.bytes, options);
+  compiled.bytes = host.emit_object();
+  return compiled;
 }
 
 Compiled compile_image(const std::string& source, const Options& options) {
@@ -112,6 +116,7 @@ Compiled compile_image(const std::string& source, const Options& options) {
 
 Compiled compile_portable_text(const std::string& source, const Options& options) {
   ClangPass::initialize();
+  const nvidia::Session session;
   const DevicePass pass = run_device_pass(source, options, Side::kPortable);
   for (const Diagnostic& diagnostic : pass.clang->diagnostics()) llvm::errs() << diagnostic.text;
   if (!pass.clang->module()) throw UserError("{} does not compile", source);

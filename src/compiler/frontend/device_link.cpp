@@ -145,7 +145,7 @@ DeviceLink link_device_code(std::span<const std::string> inputs, const Options& 
   DeviceLink result;
   std::vector<std::string> identities;
   if (!units.empty()) {
-    nvidia::initialize();
+    const nvidia::Session session;
     std::vector<DeviceCode> passes;
     if (all_of(units, [](const Unit& unit) { return unit.code.front().kind == CodeKind::kPortableIr; }))
       passes.push_back(link(units, Side::kPortable, options.line_info));

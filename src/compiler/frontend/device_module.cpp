@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
 
 #include "compiler/frontend/image_tables.h"
 #include "compiler/frontend/managed.h"
@@ -46,6 +47,14 @@ void approximate_divisions(Function& function) {
       instruction.setHasApproxFunc(true);
 }
 
+/// As with nvcc, an extern __shared__ variable that has a size is static. Only arrays with none are the dynamic part.
+void define_if_sized_shared(GlobalValue& value) {
+  auto* variable = dyn_cast<GlobalVariable>(&value);
+  if (variable && variable->isDeclaration() && variable->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED &&
+      variable->getValueType()->isSized() && !variable->getDataLayout().getTypeAllocSize(variable->getValueType()).isZero())
+    variable->setInitializer(UndefValue::get(variable->getValueType()));
+}
+
 void keep_only(Module& module, ArrayRef<GlobalValue*> roots) {
   const SetVector<GlobalValue*> live = reachable_from(roots);
   SmallVector<GlobalValue*> dead;
@@ -82,6 +91,7 @@ void prepare_device_module(Module& module, const Options& options, Side side) {
 void close_device_module(Module& module, Side side) {
   SmallVector<GlobalValue*> roots;
   for (GlobalValue& value : module.global_values()) {
+    define_if_sized_shared(value);
     if (value.isDeclaration()) continue;
     if (auto* object = dyn_cast<GlobalObject>(&value)) object->setComdat(nullptr);
     const bool named = is_kernel(value) || is_host_visible(value);

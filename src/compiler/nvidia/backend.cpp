@@ -12,10 +12,12 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "compiler/nvidia/lower_atomics.h"
 #include "compiler/nvidia/lower_builtins.h"
+#include "compiler/nvidia/widen_copies.h"
 #include "compiler/passes/cuda_arithmetic.h"
 #include "compiler/passes/quiet_context.h"
 #include "support/error.h"
@@ -25,6 +27,15 @@ using namespace llvm;
 
 namespace sateen::nvidia {
 namespace {
+
+constexpr std::pair<const char*, const char*> kTuning[] = {
+    // Shared, constant and local addresses fit one register.
+    {"nvptx-short-ptr", "true"},
+    // Unroll by four, as nvcc does, so that loads overlap. The trip count of a strided loop is worth its few instructions.
+    {"unroll-max-count", "4"},
+    {"unroll-partial-threshold", "200"},
+    {"scev-cheap-expansion-budget", "16"},
+};
 
 using Machine = std::unique_ptr<LLVMOpaqueTargetMachine, decltype(&LLVMDisposeTargetMachine)>;
 
@@ -84,7 +95,11 @@ void optimize(Module& module, Architecture architecture) {
       LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions);
   LLVMPassBuilderOptionsSetLoopVectorization(options.get(), false);
   LLVMPassBuilderOptionsSetSLPVectorization(options.get(), false);
-  if (LLVMErrorRef error = LLVMRunPasses(wrap(&module), "default<O3>", make_machine(architecture).get(), options.get()))
+  const Machine machine = make_machine(architecture);
+  const std::unique_ptr<LLVMOpaqueTargetData, decltype(&LLVMDisposeTargetData)> layout(
+      LLVMCreateTargetDataLayout(machine.get()), LLVMDisposeTargetData);
+  LLVMSetModuleDataLayout(wrap(&module), layout.get());
+  if (LLVMErrorRef error = LLVMRunPasses(wrap(&module), "default<O3>", machine.get(), options.get()))
     throw InternalError("{}", toString(unwrap(error)));
 }
 
@@ -96,11 +111,16 @@ std::string Architecture::ptx_feature() const {
   return number == 1100 ? "+ptx90" : "+ptx88";
 }
 
-void initialize() {
+Session::Session() {
   LLVMInitializeNVPTXTargetInfo();
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
+  for (const auto& [name, value] : kTuning) cl::getRegisteredOptions()[name]->addOccurrence(0, name, value);
+}
+
+Session::~Session() {
+  for (const auto& [name, value] : kTuning) cl::getRegisteredOptions()[name]->reset();
 }
 
 void lower(Module& module, Architecture architecture, bool keep_lines) {
@@ -113,6 +133,7 @@ void lower(Module& module, Architecture architecture, bool keep_lines) {
   }
   lower_builtins(module, architecture.number);
   optimize(module, architecture);
+  for (Function& function : module) widen_copies(function);
 }
 
 std::string emit_ptx(Module& module, Architecture architecture) {

@@ -19,8 +19,15 @@ struct Architecture {
   std::string ptx_feature() const;
 };
 
-/// Call this before the others, and before there are other threads that use LLVM.
-void initialize();
+/// Readies the back end. It sets LLVM's process-wide options for GPUs, so host code must not be optimised while it
+/// lives.
+class Session {
+ public:
+  Session();
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+};
 
 /// Links the device library, lowers the built-ins and optimises. Only what has external linkage is sure to remain.
 void lower(llvm::Module& module, Architecture architecture, bool keep_lines);
