@@ -1,0 +1,51 @@
+// Each shape of address gets the access that suits it.
+// RUN: sateen-cc -fatbin %s -o %t.image
+// DEFINE: %{lower} = env SATEEN_DUMP_IR=final SATEEN_CPU_TARGET=haswell sateen-lower cpu --image %t.image -output %t.so
+
+// RUN: %{lower} --kernel guarded --block 256,1,1 2>&1 | FileCheck %s --check-prefix GUARDED --implicit-check-not gather
+// GUARDED-DAG: load <32 x float>
+// GUARDED-DAG: store <32 x float>
+// GUARDED-DAG: call {{.*}} @llvm.masked.load.v32f32
+extern "C" __global__ void guarded(const float* in, float* out, unsigned n) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = 2 * in[i];
+}
+
+// With an allocation of 2 GiB an index that may wrap is tested, and no longer trusted.
+// RUN: %{lower} --kernel shifted --block 256,1,1 2>&1 | FileCheck %s --check-prefix NARROW --implicit-check-not gather
+// RUN: %{lower} --kernel shifted --block 256,1,1 --wide-memory 2>&1 | FileCheck %s --check-prefix WIDE
+// NARROW: load <32 x float>
+// WIDE-DAG: load <32 x float>
+// WIDE-DAG: call {{.*}} @llvm.masked.gather
+extern "C" __global__ void shifted(const float* in, float* out, unsigned by) {
+  out[threadIdx.x] = in[threadIdx.x + by];
+}
+
+// RUN: %{lower} --kernel rows --block 16,16,1 2>&1 | FileCheck %s --check-prefix ROWS --implicit-check-not gather
+// ROWS-COUNT-2: load <16 x float>
+extern "C" __global__ void rows(const float* in, float* out, int pitch) {
+  out[threadIdx.y * pitch + threadIdx.x] = in[threadIdx.y * pitch + threadIdx.x];
+}
+
+// RUN: %{lower} --kernel structs --block 32,1,1 2>&1 | FileCheck %s --check-prefix STRUCTS --implicit-check-not shuffle
+// STRUCTS-COUNT-16: load <8 x i32>
+// STRUCTS-COUNT-16: store <8 x i32>
+extern "C" __global__ void structs(const float4* in, float4* out) { out[threadIdx.x] = in[threadIdx.x]; }
+
+// RUN: %{lower} --kernel history --block 32,1,1 2>&1 | FileCheck %s --check-prefix PRIVATE --implicit-check-not gather
+// PRIVATE: store <32 x i32>
+extern "C" __global__ void history(int* data, int n) {
+  int values[100];
+  for (int i = 0; i < n; ++i) values[i] = data[32 * i + threadIdx.x];
+  data[threadIdx.x] = values[n / 2];
+}
+
+// RUN: %{lower} --kernel count --block 64,1,1 2>&1 | FileCheck %s --check-prefix ATOMICS --implicit-check-not atomicrmw
+// ATOMICS: @llvm.vector.reduce.add
+// ATOMICS: atomicrmw add
+extern "C" __global__ void count(const int* keys, int* total) {
+  __shared__ int bins[64];
+  atomicAdd(&bins[keys[threadIdx.x]], 1);
+  __syncthreads();
+  atomicAdd(total, bins[threadIdx.x]);
+}
