@@ -96,7 +96,7 @@ TEST(Translation, NamesTheInstructionAndTheCause) {
 }
 
 std::vector<std::string> valid_statements() {
-#define CASE(hash, inputs, results, text) text ";",
+#define CASE(hash, inputs, results, text) std::string(text) + ";",
   std::vector<std::string> statements = {
 #include "../programs/ptx/instruction_cases.inc"
   };
