@@ -1,4 +1,3 @@
 add_subdirectory(cc)
 add_subdirectory(sateen)
 add_subdirectory(toolkit)
-add_subdirectory(lower)
