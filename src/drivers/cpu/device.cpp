@@ -86,9 +86,10 @@ class CpuDevice final : public Device {
 Discovery discover_cpu(Lower lower) {
   const cpu::Settings settings = cpu::read_settings();
   const cpu::Machine machine = cpu::inspect_machine();
+  const Lower for_each_device = std::move(lower);
   Discovery discovery;
   for (uint32_t index = 0; index < settings.devices; ++index) {
-    discovery.devices.push_back(std::make_unique<cpu::CpuDevice>(machine, settings, index, lower));
+    discovery.devices.push_back(std::make_unique<cpu::CpuDevice>(machine, settings, index, for_each_device));
   }
   return discovery;
 }

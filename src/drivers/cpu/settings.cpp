@@ -18,9 +18,8 @@ uint32_t read_count(const char* name, uint32_t if_unset, uint32_t least, uint32_
   const std::string_view text = variable(name);
   if (text.empty()) return if_unset;
   uint32_t count = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, count);
-  if (stop != end || error != std::errc() || count < least || count > most) {
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (stop != text.data() + text.size() || error != std::errc() || count < least || count > most) {
     throw UserError("{} is '{}', but must be a number from {} to {}", name, text, least, most);
   }
   return count;
