@@ -49,7 +49,8 @@ void print_settings(const CommandLine& line) {
   fmt::print(stderr,
              "#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n#$ PATH={1}\n"
              "#$ INCLUDES=\"-I{0}/include\"\n#$ LIBRARIES=\"-L{0}/lib64\"\n"
-             "#$ {2} \"-L{0}/lib64\" -lcudadevrt -lcudart_static -lrt -lpthread -ldl\n",
+             // CMake drops the settings, and then takes "#$ " off only those lines that follow a line break.
+             "\n#$ {2} \"-L{0}/lib64\" -lcudadevrt -lcudart_static -lrt -lpthread -ldl\n",
              top, path ? path : "", host_compiler(line));
 }
 
