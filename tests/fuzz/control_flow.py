@@ -220,7 +220,7 @@ class ControlFlow:
 
     def recursion(self, place):
         name = self.name("function")
-        inner = self.function_place(place, THREAD, repeats=place.repeats * 4)
+        inner = self.function_place(place, THREAD, may_wait=False, repeats=place.repeats * 4)
         before, after = self.block(inner, 2), self.block(inner, 2)
         again = self.fill(f"if (depth > 0) #v += {name}(in, out, p, u0, @U, depth - 1);", inner, THREAD)
         function = Function(name, self.random.choice(["__noinline__", ""]), Block([before, again, after]))

@@ -17,6 +17,7 @@ class Place:
     jumps: tuple = ()  # Statements that leave, each with the level that its condition must keep.
     counters: tuple = ()  # Of the loops round it, each with its level.
     may_return: bool = True
+    may_wait: bool = True  # Not in a recursion, which could then not be vectorized.
     repeats: int = 1
     depth: int = 0
 

@@ -93,7 +93,7 @@ class Statements:
             kinds |= {self.vote: 2, self.exchange: 3}
         if place.level == BLOCK:
             kinds[self.barrier] = 2.5
-        if place.repeats <= 4:
+        if place.repeats <= 4 and place.may_wait:
             kinds[self.lock] = 0.3
         return kinds
 
@@ -124,7 +124,7 @@ class Statements:
         return self.one_of(STORES, place)
 
     def atomic(self, place):
-        return self.one_of(ATOMICS, place)
+        return self.one_of([text for text in ATOMICS if place.may_wait or "_sync" not in text], place)
 
     def lock(self, place):
         return self.one_of(LOCKS, place)
