@@ -7,6 +7,7 @@
 #endif
 
 #include "sateen/api/driver_api_types.h"
+#include "sateen/api/driver_array_types.h"
 #include "sateen/api/linkage.h"
 
 #define SATEEN_API(name, ...) SATEEN_EXTERN CUresult name(__VA_ARGS__) SATEEN_SYMBOL(name);

@@ -40,6 +40,8 @@ SATEEN_EXTERN const char* hipGetErrorName(hipError_t error) SATEEN_SYMBOL(hipGet
 // clang-format off
 SATEEN_HIP(hipRuntimeGetVersion, SATEEN_HIP_VERSION(version), int* version)
 SATEEN_HIP(hipDriverGetVersion, SATEEN_HIP_VERSION(version), int* version)
+SATEEN_HIP(hipDrvGetErrorName, cuGetErrorName((CUresult)error, name), hipError_t error, const char** name)
+SATEEN_HIP(hipDrvGetErrorString, cuGetErrorString((CUresult)error, text), hipError_t error, const char** text)
 SATEEN_HIP(hipInit, cuInit(flags), unsigned flags)
 SATEEN_HIP(hipDeviceGet, cuDeviceGet(device, ordinal), int* device, int ordinal)
 SATEEN_HIP(hipDeviceGetName, cuDeviceGetName(name, length, device), char* name, int length, int device)

@@ -1,10 +1,9 @@
 #include "runtime/stream.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 
 #include "runtime/capture.h"
+#include "runtime/thread_object.h"
 
 namespace sateen::runtime {
 
@@ -183,33 +182,23 @@ void StreamSet::clear() {
 
 namespace {
 
-using ThreadStreams = std::vector<Handle>;  // By device.
-
-void destroy_thread_streams(void* data) {
-  const std::unique_ptr<ThreadStreams> streams(static_cast<ThreadStreams*>(data));
-  for (const Handle handle : *streams) {
-    try {
-      if (const auto stream = handles<Stream>().find(handle)) stream->device().streams().destroy(*stream);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device has the fault, and its next user hears of it.
+struct ThreadStreams {
+  ~ThreadStreams() {
+    for (const Handle handle : by_device) {
+      try {
+        if (const auto stream = handles<Stream>().find(handle)) stream->device().streams().destroy(*stream);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the device keeps the fault for its next user.
+      }
     }
   }
-}
+
+  std::vector<Handle> by_device = std::vector<Handle>(devices().size());
+};
 
 }  // namespace
 
 std::shared_ptr<Stream> per_thread_stream(Device& device) {
-  // Unlike a thread_local object, the main thread's value of a key outlives the program's static destructors.
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    require(pthread_key_create(&created, destroy_thread_streams) == 0, Status::kOperatingSystem);
-    return created;
-  }();
-  auto* streams = static_cast<ThreadStreams*>(pthread_getspecific(key));
-  if (!streams) {
-    streams = new ThreadStreams(devices().size());
-    pthread_setspecific(key, streams);
-  }
-  Handle& handle = (*streams)[device.ordinal()];
+  Handle& handle = thread_object<ThreadStreams>().by_device[device.ordinal()];
   auto stream = handles<Stream>().find(handle);
   if (!stream) {
     stream = device.streams().create(StreamKind::kBlocking, 0);

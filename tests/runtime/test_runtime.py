@@ -131,6 +131,12 @@ def test_two_devices_of_any_kinds_work_together(mixed_devices, choice):
     succeed(mixed_devices, env={"SATEEN_DEVICE": choice, "SATEEN_CPU_DEVICES": 2})
 
 
+def test_the_library_can_be_opened_late():
+    """Its thread storage must fit in what the loader keeps spare."""
+    script = f"import ctypes; print(ctypes.CDLL({str(LIBRARY)!r}).sateen_cudaDeviceSynchronize())"
+    assert succeed(sys.executable, "-c", script).stdout == "0\n"
+
+
 def test_the_library_exports_every_declared_function_and_none_of_nvidias_names():
     exported = set(re.findall(r"(\w+)$", succeed("nm", "-D", "--defined-only", LIBRARY).stdout, re.MULTILINE))
     assert all(name.startswith("sateen_") for name in exported)

@@ -131,6 +131,15 @@ typedef enum CUjit_option_enum {
   CU_JIT_GENERATE_LINE_INFO
 } CUjit_option;
 
+typedef struct CUlinkState_st* CUlinkState;
+typedef enum CUjitInputType_enum {
+  CU_JIT_INPUT_CUBIN,
+  CU_JIT_INPUT_PTX,
+  CU_JIT_INPUT_FATBINARY,
+  CU_JIT_INPUT_OBJECT,
+  CU_JIT_INPUT_LIBRARY
+} CUjitInputType;
+
 // Virtual memory management is not supported. Its types are here for programs that ask the device first.
 typedef unsigned long long CUmemGenericAllocationHandle;
 typedef enum CUmemAllocationType_enum {

@@ -51,6 +51,13 @@ SATEEN_API(cuModuleLoadFatBinary, CUmodule* module, const void* image)
 SATEEN_API(cuModuleUnload, CUmodule module)
 SATEEN_API(cuModuleGetFunction, CUfunction* function, CUmodule module, const char* name)
 SATEEN_API(cuModuleGetGlobal, CUdeviceptr* pointer, size_t* bytes, CUmodule module, const char* name)
+SATEEN_API(cuLinkCreate, unsigned count, CUjit_option* options, void** values, CUlinkState* link)
+SATEEN_API(cuLinkAddData, CUlinkState link, CUjitInputType type, void* data, size_t bytes, const char* name,
+           unsigned count, CUjit_option* options, void** values)
+SATEEN_API(cuLinkAddFile, CUlinkState link, CUjitInputType type, const char* path, unsigned count,
+           CUjit_option* options, void** values)
+SATEEN_API(cuLinkComplete, CUlinkState link, void** image, size_t* bytes)
+SATEEN_API(cuLinkDestroy, CUlinkState link)
 SATEEN_API(cuFuncGetAttribute, int* value, CUfunction_attribute attribute, CUfunction function)
 SATEEN_API(cuFuncSetAttribute, CUfunction function, CUfunction_attribute attribute, int value)
 SATEEN_API(cuFuncSetCacheConfig, CUfunction function, CUfunc_cache config)
@@ -96,6 +103,21 @@ SATEEN_STREAM_API(cuMemsetD16, CUdeviceptr to, unsigned short value, size_t coun
 SATEEN_STREAM_API(cuMemsetD16Async, CUdeviceptr to, unsigned short value, size_t count, CUstream stream)
 SATEEN_STREAM_API(cuMemsetD32, CUdeviceptr to, unsigned value, size_t count)
 SATEEN_STREAM_API(cuMemsetD32Async, CUdeviceptr to, unsigned value, size_t count, CUstream stream)
+
+// Arrays, textures and pitched copies
+SATEEN_API(cuArrayCreate, CUarray* array, const CUDA_ARRAY_DESCRIPTOR* shape)
+SATEEN_API(cuArray3DCreate, CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* shape)
+SATEEN_API(cuArrayDestroy, CUarray array)
+SATEEN_STREAM_API(cuMemcpy2D, const CUDA_MEMCPY2D* copy)
+SATEEN_STREAM_API(cuMemcpy2DUnaligned, const CUDA_MEMCPY2D* copy)
+SATEEN_STREAM_API(cuMemcpy2DAsync, const CUDA_MEMCPY2D* copy, CUstream stream)
+SATEEN_STREAM_API(cuMemcpy3D, const CUDA_MEMCPY3D* copy)
+SATEEN_STREAM_API(cuMemcpy3DAsync, const CUDA_MEMCPY3D* copy, CUstream stream)
+SATEEN_API(cuTexObjectCreate, CUtexObject* object, const CUDA_RESOURCE_DESC* resource,
+           const CUDA_TEXTURE_DESC* settings, const CUDA_RESOURCE_VIEW_DESC* view)
+SATEEN_API(cuTexObjectDestroy, CUtexObject object)
+SATEEN_API(cuSurfObjectCreate, CUsurfObject* object, const CUDA_RESOURCE_DESC* resource)
+SATEEN_API(cuSurfObjectDestroy, CUsurfObject object)
 
 // Streams and events
 SATEEN_API(cuStreamCreate, CUstream* stream, unsigned flags)

@@ -9,7 +9,7 @@ using namespace sateen::runtime;
 namespace {
 
 Limit limit_of(cudaLimit limit) {
-  require(static_cast<unsigned>(limit) <= cudaLimitPersistingL2CacheSize, Status::kUnsupportedLimit);
+  require(static_cast<unsigned>(limit) <= cudaLimitPersistingL2CacheSize);
   return static_cast<Limit>(limit);
 }
 

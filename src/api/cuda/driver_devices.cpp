@@ -2,6 +2,7 @@
 // its memory, streams and modules with the runtime API.
 #include "api/cuda/driver_edge.h"
 #include "runtime/lifetime.h"
+#include "runtime/thread_object.h"
 
 using namespace sateen::cuda;
 using namespace sateen::runtime;
@@ -13,14 +14,10 @@ struct Context {
   bool is_primary;
 };
 
-/// It has no destructor, so that static destructors can still use it.
 struct ContextStack {
-  std::array<CUcontext, 64> contexts;
-  size_t depth;
-  bool in_use;  ///< Until it is, the thread's context is the primary one of its current device.
+  std::vector<CUcontext> contexts;
+  bool in_use = false;  ///< Until it is, the thread's context is the primary one of its current device.
 };
-
-thread_local ContextStack stack{};
 
 std::shared_ptr<Context> context_of(CUcontext context) {
   return handles<Context>().at(context, Status::kInvalidContext);
@@ -32,30 +29,31 @@ CUcontext primary_of(Device& device) {
 
 /// cudaSetDevice may have overruled the stack.
 CUcontext current_context() {
-  if (!stack.depth)
-    return stack.in_use || !current_device().streams().started() ? nullptr : primary_of(current_device());
-  CUcontext top = stack.contexts[stack.depth - 1];
-  const auto context = handles<Context>().find(top);
-  return !context || &context->device == &current_device() ? top : primary_of(current_device());
+  const auto& [contexts, in_use] = thread_object<ContextStack>();
+  Device& device = current_device();
+  if (contexts.empty()) return in_use || !device.streams().started() ? nullptr : primary_of(device);
+  const auto top = handles<Context>().find(contexts.back());
+  return !top || &top->device == &device ? contexts.back() : primary_of(device);
 }
 
 void push(CUcontext context) {
   const auto chosen = context_of(context);
-  if (CUcontext implied = stack.depth ? nullptr : current_context()) stack.contexts[stack.depth++] = implied;
-  if (stack.depth == stack.contexts.size())
-    throw Error(Status::kInvalidValue, "a thread can stack {} contexts", stack.depth);
+  auto& [contexts, in_use] = thread_object<ContextStack>();
+  if (CUcontext implied = contexts.empty() ? current_context() : nullptr) contexts.push_back(implied);
   chosen->device.streams().legacy();
-  stack.contexts[stack.depth++] = context;
-  stack.in_use = true;
+  contexts.push_back(context);
+  in_use = true;
   set_current_device(chosen->device);
 }
 
 CUcontext pop() {
   CUcontext top = current_context();
   require(top != nullptr, Status::kInvalidContext);
-  stack.in_use = true;
-  if (stack.depth && --stack.depth)
-    if (const auto below = handles<Context>().find(stack.contexts[stack.depth - 1])) set_current_device(below->device);
+  auto& [contexts, in_use] = thread_object<ContextStack>();
+  in_use = true;
+  if (!contexts.empty()) contexts.pop_back();
+  if (const auto below = contexts.empty() ? nullptr : handles<Context>().find(contexts.back()))
+    set_current_device(below->device);
   return top;
 }
 

@@ -24,30 +24,50 @@ struct OpenModule {
   std::unordered_map<size_t, Handle> functions;
 };
 
-/// `bytes` is an image, or the text that -ptx writes.
+/// A link has one input, which is a whole program already.
+struct Link {
+  std::string image;
+};
+
+/// The checked image in `bytes`, which are one, or the text that -ptx writes.
+std::string image_in(std::string_view bytes) {
+  const bool is_image = bytes.size() >= 8 && Image::has_magic(bytes.data());
+  const auto image = is_image ? std::string(bytes) : sateen::image::from_ptx_text(bytes);
+  if (!image)
+    throw sateen::UserError("a module must come from sateen-cc (-ptx, -cubin or -fatbin) or from Sateen's NVRTC");
+  return std::string(Image(*image).bytes());
+}
+
+std::string file_at(const char* path) {
+  std::error_code error;
+  require(std::filesystem::is_regular_file(&need(path), error), Status::kFileNotFound);
+  return sateen::read_file(path);
+}
+
 CUmodule open_module(std::string_view bytes) {
   usable_device();
-  const bool is_image = bytes.size() >= 8 && Image::has_magic(bytes.data());
-  const auto unpacked = is_image ? std::nullopt : sateen::image::from_ptx_text(bytes);
-  if (!is_image && !unpacked)
-    throw Error(Status::kInvalidImage,
-                "a module must come from sateen-cc (-ptx, -cubin or -fatbin) or from Sateen's NVRTC");
-  if (unpacked) bytes = *unpacked;
-  const auto module = Module::create(Image(bytes).bytes().data());
-  module->image();  // Takes a copy: the caller may free its own.
+  const std::string image = image_in(bytes);
+  const auto module = Module::create(image.data());
+  module->image();  // Takes its own copy.
   return as<CUmodule>(handles<OpenModule>().add(std::make_shared<OpenModule>(module)));
 }
 
-template <class Open>
-CUresult load(CUmodule* module, Open open) {
+/// A file that cannot be read, or a header that is damaged, is a bad image too.
+template <class Body>
+CUresult reading_entry(Body body) {
   return driver_entry([&] {
-    require(module != nullptr);
     try {
-      *module = open();
+      body();
     } catch (const sateen::UserError& error) {
       throw Error(Status::kInvalidImage, "{}", error.what());
     }
   });
+}
+
+void add_input(CUlinkState link, std::string_view bytes) {
+  const auto own = handles<Link>().at(link);
+  if (!own->image.empty()) unsupported("A link of several inputs at run time");
+  own->image = image_in(bytes);
 }
 
 /// Sateen compiles nothing here, so the logs are empty, but for a failure's name.
@@ -69,17 +89,13 @@ void write_logs(std::span<const CUjit_option> options, void** values, CUresult r
 }  // namespace
 
 CUresult cuModuleLoad(CUmodule* module, const char* path) {
-  return load(module, [&] {
-    std::error_code error;
-    require(std::filesystem::is_regular_file(&need(path), error), Status::kFileNotFound);
-    return open_module(sateen::read_file(path));
-  });
+  return reading_entry([&] { need(module) = open_module(file_at(path)); });
 }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
-  return load(module, [&] {
+  return reading_entry([&] {
     const char* const start = &need(static_cast<const char*>(image));
-    return open_module({start, Image::has_magic(start) ? Image::stated_size(start) : std::strlen(start)});
+    need(module) = open_module({start, Image::has_magic(start) ? Image::stated_size(start) : std::strlen(start)});
   });
 }
 
@@ -120,6 +136,37 @@ CUresult cuModuleGetGlobal(CUdeviceptr* pointer, size_t* bytes, CUmodule module,
     put_optional(pointer, as<CUdeviceptr>(variable.data()));
     put_optional(bytes, variable.size());
   });
+}
+
+CUresult cuLinkCreate(unsigned count, CUjit_option* options, void** values, CUlinkState* link) {
+  return driver_entry([&] {
+    require(link && (!count || (options && values)));
+    write_logs({options, count}, values, CUDA_SUCCESS);
+    *link = as<CUlinkState>(handles<Link>().add(std::make_shared<Link>()));
+  });
+}
+
+CUresult cuLinkAddData(CUlinkState link, CUjitInputType /*type*/, void* data, size_t bytes, const char* /*name*/,
+                       unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
+  return reading_entry([&] { add_input(link, {&need(static_cast<const char*>(data)), bytes}); });
+}
+
+CUresult cuLinkAddFile(CUlinkState link, CUjitInputType /*type*/, const char* path, unsigned /*count*/,
+                       CUjit_option* /*options*/, void** /*values*/) {
+  return reading_entry([&] { add_input(link, file_at(path)); });
+}
+
+CUresult cuLinkComplete(CUlinkState link, void** image, size_t* bytes) {
+  return driver_entry([&] {
+    const auto own = handles<Link>().at(link);
+    require(!own->image.empty());
+    need(image) = own->image.data();
+    put_optional(bytes, own->image.size());
+  });
+}
+
+CUresult cuLinkDestroy(CUlinkState link) {
+  return driver_entry([&] { handles<Link>().remove(link); });
 }
 
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {

@@ -4,6 +4,7 @@
 
 #include "api/cuda/edge.h"
 #include "runtime/symbols.h"
+#include "runtime/thread_object.h"
 
 using namespace sateen::cuda;
 using namespace sateen::runtime;
@@ -23,20 +24,13 @@ struct Configuration {
   cudaStream_t stream = nullptr;
 };
 
-/// A launch's arguments are evaluated after its configuration, and may launch kernels themselves. The stack has no
-/// destructor, so that static destructors can still launch.
-struct Configurations {
-  std::array<Configuration, 32> stack;
-  size_t depth = 0;
-};
-
-thread_local Configurations configurations;
+/// A stack, since a launch's arguments are evaluated after its configuration, and may launch kernels themselves.
+std::vector<Configuration>& configurations() { return thread_object<std::vector<Configuration>>(); }
 
 }  // namespace
 
 #define SATEEN_EXPORT extern "C" __attribute__((visibility("default")))
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 SATEEN_EXPORT Registration* sateen___cudaRegisterFatBinary(const ImageWrapper* wrapper) {
   return new Registration(Module::create(wrapper->image));
 }
@@ -69,21 +63,20 @@ SATEEN_EXPORT void sateen___cudaRegisterManagedVar(Registration* module, void** 
 
 /// A result other than 0 skips the launch.
 SATEEN_EXPORT unsigned sateen___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
-  // An exception in the arguments leaves a configuration behind. The stack wraps, so those are forgotten in time.
-  configurations.stack[configurations.depth++ % configurations.stack.size()] = {grid, block, shared, stream};
+  configurations().push_back({grid, block, shared, stream});
   return 0;
 }
 
 SATEEN_EXPORT cudaError_t sateen___cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared,
                                                             cudaStream_t* stream) {
   // A stub that was called as a plain function gets an empty grid, which the launch refuses.
-  const bool any = configurations.depth != 0;
-  const Configuration top =
-      any ? configurations.stack[--configurations.depth % configurations.stack.size()] : Configuration{0, 0};
+  auto& stack = configurations();
+  const bool any = !stack.empty();
+  const Configuration top = any ? stack.back() : Configuration{0, 0};
+  if (any) stack.pop_back();
   *grid = top.grid;
   *block = top.block;
   *shared = top.shared;
   *stream = top.stream;
   return any ? cudaSuccess : cudaErrorMissingConfiguration;
 }
-// NOLINTEND(bugprone-reserved-identifier)

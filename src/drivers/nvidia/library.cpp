@@ -42,7 +42,10 @@ Object Context::object() {
   const std::scoped_lock lock(mutex_);
   if (!context_) {
     Object context = nullptr;
-    check(library_.cuDevicePrimaryCtxRetain(&context, device_));
+    const Result result = library_.cuDevicePrimaryCtxRetain(&context, device_);
+    // After a fault the library gives the process no new context, and says so with the old fault.
+    constexpr Result kDeviceUnavailable = 46;
+    check(is_fault(static_cast<Status>(result)) ? kDeviceUnavailable : result);
     context_ = context;
   }
   return context_;

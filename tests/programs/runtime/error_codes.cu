@@ -17,7 +17,7 @@ void devices() {
   EXPECT_ERROR(cudaErrorInvalidValue, cudaGetDeviceProperties(nullptr, 0));
   EXPECT_ERROR(cudaErrorInvalidValue, cudaGetDeviceCount(nullptr));
   EXPECT_ERROR(cudaErrorInvalidValue, cudaDeviceGetAttribute(&value, static_cast<cudaDeviceAttr>(250), 0));
-  EXPECT_ERROR(cudaErrorUnsupportedLimit, cudaDeviceGetLimit(&size, static_cast<cudaLimit>(99)));
+  EXPECT_ERROR(cudaErrorInvalidValue, cudaDeviceGetLimit(&size, static_cast<cudaLimit>(99)));
   EXPECT_ERROR(cudaErrorPeerAccessUnsupported, cudaDeviceEnablePeerAccess(0, 0));
   EXPECT_ERROR(cudaErrorInvalidValue, cudaSetDeviceFlags(0x4000));
 }

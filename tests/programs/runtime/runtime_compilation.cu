@@ -61,8 +61,13 @@ int main() {
   EXPECT(current == context);
   EXPECT_CODE(CUDA_ERROR_FILE_NOT_FOUND, cuModuleLoad(&module, "/no/such/file"));
   EXPECT_CODE(CUDA_ERROR_INVALID_IMAGE, cuModuleLoadData(&module, "not a module at all"));
-  CUDA_OK(cuModuleLoadData(&module, ptx.c_str()));
-  ptx.assign(ptx.size(), 'x');
+  CUlinkState link;
+  void* linked = nullptr;
+  CUDA_OK(cuLinkCreate(0, nullptr, nullptr, &link));
+  CUDA_OK(cuLinkAddData(link, CU_JIT_INPUT_PTX, ptx.data(), ptx.size(), "apply", 0, nullptr, nullptr));
+  CUDA_OK(cuLinkComplete(link, &linked, &size));
+  CUDA_OK(cuModuleLoadData(&module, linked));
+  CUDA_OK(cuLinkDestroy(link));
   CUDA_OK(cuModuleGetFunction(&kernel, module, kernel_name));
   CUDA_OK(cuModuleGetGlobal(&table, &size, module, table_name));
   EXPECT(size == 2 * sizeof(int), size);

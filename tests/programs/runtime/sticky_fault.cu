@@ -28,7 +28,6 @@ int main() {
   EXPECT_CODE(cudaSuccess, cudaDeviceReset());
   // NVIDIA's driver may refuse the process a new context after a fault.
   const cudaError_t restarted = cudaMalloc(&good, sizeof(int));
-  std::printf("after the reset: %s\n", cudaGetErrorName(restarted));
   if (restarted == cudaErrorDevicesUnavailable) return wrong_codes;
   CUDA_OK(restarted);
   store<<<1, 1>>>(good);

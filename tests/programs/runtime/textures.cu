@@ -1,5 +1,7 @@
-// flags: --extended-lambda
+// flags: --extended-lambda -lcuda
 // Textures of each shape and format, and surfaces, give what CUDA's programming guide says.
+#include <cuda.h>
+
 #include <cmath>
 
 #include "expect_error.h"
@@ -164,10 +166,37 @@ void surfaces() {
   CUDA_OK(cudaFreeArray(resource.res.array.array));
 }
 
+void through_the_driver_api() {
+  const std::vector<unsigned short> texels{9, 0, 65535, 9, 13107, 0};
+  const CUDA_ARRAY_DESCRIPTOR shape = {3, 2, CU_AD_FORMAT_UNSIGNED_INT16, 1};
+  CUDA_RESOURCE_DESC resource = {};
+  CUDA_OK(cuArrayCreate(&resource.res.array.hArray, &shape));
+  CUDA_MEMCPY2D copy = {};
+  copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+  copy.srcHost = texels.data();
+  copy.srcPitch = 6;
+  copy.srcXInBytes = copy.dstXInBytes = 2;
+  copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.dstArray = resource.res.array.hArray;
+  copy.WidthInBytes = 4;
+  copy.Height = 2;
+  CUDA_OK(cuMemcpy2D(&copy));
+  CUDA_TEXTURE_DESC settings = {};
+  settings.flags = CU_TRSF_NORMALIZED_COORDINATES;
+  CUtexObject texture = 0;
+  CUDA_OK(cuTexObjectCreate(&texture, &resource, &settings, nullptr));
+  expect_near(
+      fetched<float>(2, [=] __device__(int i) { return tex2D<float>(texture, i ? 1.5F : 0.9F, 0.25F + 0.5F * i); }),
+      {1, 0.2F}, __LINE__);
+  CUDA_OK(cuTexObjectDestroy(texture));
+  CUDA_OK(cuArrayDestroy(copy.dstArray));
+}
+
 int main() {
   formats();
   shapes();
   mipmaps();
   surfaces();
+  through_the_driver_api();
   return wrong_codes;
 }
