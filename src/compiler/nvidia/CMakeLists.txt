@@ -1,2 +1,2 @@
-add_library(sateen_nvidia_backend STATIC backend.cpp lower_atomics.cpp lower_builtins.cpp widen_copies.cpp)
+add_library(sateen_nvidia_backend STATIC backend.cpp lower_atomics.cpp lower_builtins.cpp narrow_stores.cpp widen_copies.cpp)
 target_link_libraries(sateen_nvidia_backend PUBLIC sateen_passes)

@@ -17,6 +17,7 @@
 
 #include "compiler/nvidia/lower_atomics.h"
 #include "compiler/nvidia/lower_builtins.h"
+#include "compiler/nvidia/narrow_stores.h"
 #include "compiler/nvidia/widen_copies.h"
 #include "compiler/passes/cuda_arithmetic.h"
 #include "compiler/passes/quiet_context.h"
@@ -31,9 +32,10 @@ namespace {
 constexpr std::pair<const char*, const char*> kTuning[] = {
     // Shared, constant and local addresses fit one register.
     {"nvptx-short-ptr", "true"},
-    // Unroll by four, as nvcc does, so that loads overlap. The trip count of a strided loop is worth its few instructions.
-    {"unroll-max-count", "4"},
-    {"unroll-partial-threshold", "200"},
+    // Unroll by up to eight, so that loads overlap. The trip count of a strided loop is worth its few
+    // instructions.
+    {"unroll-max-count", "8"},
+    {"unroll-partial-threshold", "300"},
     {"scev-cheap-expansion-budget", "16"},
 };
 
@@ -144,7 +146,7 @@ std::string emit_ptx(Module& module, Architecture architecture) {
     throw InternalError("cannot write PTX: {}", message);
   const std::unique_ptr<MemoryBuffer> ptx(unwrap(buffer));
   if (has_errors(module.getContext())) throw UserError("the device code has something that PTX cannot express");
-  return ptx->getBuffer().str();
+  return truncate_before_narrow_stores(ptx->getBuffer());
 }
 
 }  // namespace sateen::nvidia

@@ -52,6 +52,12 @@ __global__ void fuse(const float* in, float* out) {
   out[2] = __fmul_rn(in[0], in[0]) - in[1];
 }
 
+// The low bits of a floating-point result are stored as bits, not converted.
+__global__ void low_bits_of(const float* in, int* word, unsigned char* byte) {
+  *word = __double2loint(in[0] + 0x1.00005p-32);
+  *byte = __float_as_uint(in[0] + 0x1p-20f);
+}
+
 int main() {
   long long* wide = to_device(std::vector<long long>(64));
   const std::vector<unsigned> counts = {1, 31, 32, 33, 63, 64, 300};
@@ -78,6 +84,10 @@ int main() {
 
   sloppy<<<1, 32>>>(out);
   EXPECT(to_host(out, 32) == std::vector<int>(32, 9));
+
+  unsigned char* byte = to_device(std::vector<unsigned char>(1));
+  low_bits_of<<<1, 1>>>(to_device(std::vector<float>{1}), out, byte);
+  EXPECT(to_host(out, 1)[0] == 0x100005 && to_host(byte, 1)[0] == 8);
 
   fuse<<<1, 1>>>(to_device(std::vector<float>{1 + 0x1p-12f, 1 + 0x1p-11f}), floats);
   EXPECT(to_host(floats, 3) == (std::vector<float>{0x1p-24f, -0x1p-24f, 0}));
