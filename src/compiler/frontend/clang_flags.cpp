@@ -47,7 +47,7 @@ Flags device_flags(const Options& options, nvidia::Architecture architecture) {
                                "-fno-rounding-math", "-fno-lto"});
   if (options.flush_denormals) flags.emplace_back("-fgpu-flush-denormals-to-zero");
   if (std::ranges::any_of(options.flags, [](const std::string& flag) { return flag == "-fopenmp"; }))
-    flags.emplace_back("-D_OPENMP=202011");
+    flags.emplace_back("-D_OPENMP=201511");  // For a later version, omp.h needs its pragmas read.
   return flags;
 }
 

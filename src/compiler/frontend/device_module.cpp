@@ -51,7 +51,8 @@ void approximate_divisions(Function& function) {
 void define_if_sized_shared(GlobalValue& value) {
   auto* variable = dyn_cast<GlobalVariable>(&value);
   if (variable && variable->isDeclaration() && variable->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED &&
-      variable->getValueType()->isSized() && !variable->getDataLayout().getTypeAllocSize(variable->getValueType()).isZero())
+      variable->getValueType()->isSized() &&
+      !variable->getDataLayout().getTypeAllocSize(variable->getValueType()).isZero())
     variable->setInitializer(UndefValue::get(variable->getValueType()));
 }
 

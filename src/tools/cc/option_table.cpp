@@ -181,7 +181,8 @@ constexpr Option kOptions[] = {
      "nohdinitlist no-host-device-initializer-list nohdmoveforward no-host-device-move-forward use-local-env r-debug "
      "astoolspatch compile-as-tools-patch device-int128 augment-host-linker-script aug-hls hip-link munsafe-fp-atomics "
      "mno-unsafe-fp-atomics mwavefrontsize64 mno-wavefrontsize64 mcumode fno-gpu-sanitize no-hip-rt offload-compress "
-     "no-gpu-bundle-output fhip-fp32-correctly-rounded-divide-sqrt fno-hip-fp32-correctly-rounded-divide-sqrt",
+     "cuda-host-only offload-host-only no-gpu-bundle-output fhip-fp32-correctly-rounded-divide-sqrt "
+     "fno-hip-fp32-correctly-rounded-divide-sqrt",
      kNothing, ignore},
     {"rtlib unwindlib code gpu-code Xptxas ptxas-options Xnvlink nvlink-options Xfatbin fatbin-options Xcudafe Xcicc "
      "Xarchive "
@@ -193,7 +194,7 @@ constexpr Option kOptions[] = {
      "entries rocm-path hip-path hip-device-lib-path rocm-device-lib-path cuda-path mllvm Xarch_device Xoffload-linker "
      "parallel-jobs mcode-object-version gpu-max-threads-per-block",
      kValue, ignore},
-    {"m32 cuda optix-ir ltoir hipstdpar cuda-host-only offload-host-only", kNothing, refuse},
+    {"m32 cuda optix-ir ltoir hipstdpar", kNothing, refuse},
 };
 
 }  // namespace

@@ -1,0 +1,6 @@
+find_package(GTest REQUIRED)
+
+add_executable(command_line_test command_line_test.cpp)
+target_link_libraries(command_line_test PRIVATE sateen_cc_options GTest::gtest_main)
+set_target_properties(command_line_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME command_line COMMAND command_line_test)
