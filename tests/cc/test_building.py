@@ -19,7 +19,8 @@ PRINT = '#include <cstdio>\nint answer();\nint main() { std::printf("%d", answer
 
 def answering(value, before=""):
     """A source whose `int answer()` gets a value from a kernel."""
-    return f"{before}\n{FETCH}\nstatic __global__ void k(int* out) {{ *out = {value}; }}\nint answer() {{ return fetch(k); }}"
+    kernel = f"static __global__ void k(int* out) {{ *out = {value}; }}"
+    return f"{before}\n{FETCH}\n{kernel}\nint answer() {{ return fetch(k); }}"
 
 
 @pytest.fixture(autouse=True)

@@ -18,16 +18,14 @@ configure_file(hip-config-version.cmake ${toolkit}/lib64/cmake/hip/hip-config-ve
 
 # The host's linker adds no run-time search path for Sateen. So it links with a stub that gives the runtime's whole path
 # as its name, and each of the vendors' libraries is a linker script that leads there.
-set(stub ${toolkit}/lib64/libsateen.so)
-if(TARGET sateen)
-  add_custom_command(
-    OUTPUT ${stub}
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-ifs --input-format=ELF --strip-undefined --strip-needed
-            --soname=$<TARGET_FILE:sateen> --output-elf=${stub} $<TARGET_FILE:sateen>
-    DEPENDS sateen
-    VERBATIM)
-  add_custom_target(sateen_toolkit ALL DEPENDS ${stub})
-endif()
+set(stub ${toolkit}/lib64/libsateen_stub.so)
+add_custom_command(
+  OUTPUT ${stub}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-ifs --input-format=ELF --strip-undefined --strip-needed
+          --soname=$<TARGET_FILE:sateen> --output-elf=${stub} $<TARGET_FILE:sateen>
+  DEPENDS sateen
+  VERBATIM)
+add_custom_target(sateen_toolkit ALL DEPENDS ${stub})
 
 set(openmp ${LLVM_LIBRARY_DIR}/libomp.so)
 if(EXISTS ${openmp})
