@@ -113,8 +113,8 @@ SATEEN_HELPER double jn(int order, double x) {
   const int stable = size < order ? int(size) : order;
   double result = climb_orders(stable, size, bessel_j(0, size), bessel_j(1, size));
   double ratio = 0;
-  for (double k = stable < order ? order + 20 + trunc(sqrt(40.0 * order)) : 0; k > stable; --k) {
-    ratio = size / fma(-size, ratio, 2 * k);
+  for (long k = stable < order ? order + 20L + long(sqrt(40.0 * order)) : 0; k > stable; --k) {
+    ratio = size / fma(-size, ratio, 2 * double(k));
     if (k <= order) result *= ratio;
   }
   return order % 2 == 1 && sign_bit(x) ? -result : result;

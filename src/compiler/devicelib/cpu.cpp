@@ -37,6 +37,10 @@ SATEEN_HELPER float rough_exp2(float x) {
   return from_bits<float>(bits_of(fraction) + (bits_of(shifted) << Format<float>::kMantissa));
 }
 
+SATEEN_HELPER unsigned short nearest_half(float x) {
+  return select<unsigned short>(is_nan(x), 0x7fff, __builtin_bit_cast(unsigned short, _Float16(x)));
+}
+
 SATEEN_HELPER unsigned short nearest_bfloat16(float x) {
   const unsigned bits = bits_of(x);
   return select(is_nan(x), 0x7fffU, (bits + 0x7fff + (bits >> 16 & 1)) >> 16);

@@ -38,7 +38,7 @@ SATEEN_HELPER T logarithm_of(T x, Logarithm logarithm) {
   T result = logarithm(split_normal(x));
   if (SATEEN_RARELY(!is_positive_normal(x))) {
     const T special = select(x == 0, -kInfinity<T>, select(x > 0, x, kNan<T>));
-    result = select(x > 0 && x < 1, logarithm(split(x)), special);
+    result = select(x > 0 && is_finite(x), logarithm(split(x)), special);
   }
   return result;
 }

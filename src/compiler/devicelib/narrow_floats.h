@@ -27,8 +27,9 @@ SATEEN_HELPER float round_to_odd(double x) {
 
 template <Rounding kMode>
 SATEEN_HELPER unsigned short to_half(float x) {
-  const auto nearest = _Float16(x);
-  return redirect<kMode>(__builtin_bit_cast(unsigned short, nearest), x > float(nearest), x < float(nearest));
+  const unsigned short nearest = nearest_half(x);
+  const float value = __builtin_bit_cast(_Float16, nearest);
+  return redirect<kMode>(nearest, x > value, x < value);
 }
 
 template <Rounding kMode>

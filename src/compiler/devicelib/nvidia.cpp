@@ -27,6 +27,7 @@ SATEEN_HELPER T quotient(T x, T y) {
   return fma(-fma(x * inverse, y, -x), inverse, x * inverse);
 }
 SATEEN_HELPER float rough_exp2(float x) { return __nvvm_ex2_approx_ftz_f(x); }
+SATEEN_HELPER unsigned short nearest_half(float x) { return __builtin_bit_cast(unsigned short, _Float16(x)); }
 SATEEN_HELPER unsigned short nearest_bfloat16(float x) { return __builtin_bit_cast(unsigned short, __bf16(x)); }
 
 // Rare and long, so kept out of line.

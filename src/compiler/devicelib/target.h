@@ -18,6 +18,8 @@ template <class T>
 SATEEN_HELPER T quotient(T x, T y);
 /// 2^x to three ulps, for x between -120 and 120. A NaN gives any result.
 SATEEN_HELPER float rough_exp2(float x);
+/// These make every NaN 0x7fff.
+SATEEN_HELPER unsigned short nearest_half(float x);
 SATEEN_HELPER unsigned short nearest_bfloat16(float x);
 
 /// The target's library, for arguments of any size.

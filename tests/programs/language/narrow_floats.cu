@@ -124,6 +124,7 @@ __global__ void others(float one, Outcomes* out) {
   SAME(__half2int_rn(h) + 10 * __half2int_ru(h) + 100 * int(-h), -168);
   SAME(__half2ushort_rz(-h) + __half2short_rz(__half(40000 * one)) + __half2int_rd(nan), 32767);
   SAME(__hne(h, nan) + 2 * (h != nan) + 4 * __hgtu(nan, h) + 8 * __hisinf(-CUDART_INF_FP16), -2);
+  SAME(__half_as_ushort(hsqrt(-h)) & __half_as_ushort(-nan * h), 0x7fff);
   SAME(__hmin(nan, h), 2.5);
   SAME(__hisnan(__hmax_nan(h, nan)), 1);
   SAME(__half_as_ushort(__hmin(__half(one - 1), CUDART_NEG_ZERO_FP16)), 0x8000);
