@@ -4,6 +4,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Transforms/IPO/ExpandVariadics.h>
 
 #include "support/error.h"
 #include "support/installation.h"
@@ -56,6 +57,9 @@ std::unique_ptr<Module> extract(std::unique_ptr<Module> source, ArrayRef<std::st
   link_needed(*module, read_device_library(module->getContext()));
   for (GlobalValue& value : module->global_values())
     if (!value.isDeclaration() && !is_contained(roots, value.getName())) value.setLinkage(GlobalValue::InternalLinkage);
+  // While the module is still NVPTX's, since Clang has laid out va_list for that.
+  ModuleAnalysisManager no_analyses;
+  ExpandVariadicsPass(ExpandVariadicsMode::Lowering).run(*module, no_analyses);
   target.adopt(*module);
   return module;
 }

@@ -14,6 +14,7 @@
 #include "compiler/passes/atomic_scopes.h"
 #include "compiler/passes/cuda_arithmetic.h"
 #include "compiler/passes/reachability.h"
+#include "compiler/passes/shared_tables.h"
 #include "compiler/passes/source_location.h"
 #include "compiler/ptx/lower_inline_ptx.h"
 #include "support/error.h"
@@ -80,6 +81,7 @@ void prepare_device_module(Module& module, const Options& options, Side side) {
   make_math_abstract(module, options.fast_math);
   drop_lists(module);
   redirect_managed_variables(module);
+  localize_shared_tables(module);
   if (!options.relocatable) close_device_module(module, Side::kNative);
   for (Function& function : module) {
     clamp_shifts(function);

@@ -7,6 +7,7 @@
 #include "compiler/cpu/scalar.h"
 #include "compiler/cpu/simd/collectives.h"
 #include "compiler/cpu/simd/flatten.h"
+#include "compiler/cpu/simd/grid_stride.h"
 #include "compiler/cpu/simd/mask_registers.h"
 #include "compiler/cpu/simd/private_memory.h"
 #include "compiler/cpu/simd/schedule.h"
@@ -79,6 +80,7 @@ SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& pl
   refuse_calls_that_wait(kernel, request.pointed_to_code_waits);
   legalize(kernel, target);
   expose_waiting(kernel);
+  order_grid_strides(kernel);
   const uint64_t private_bytes = lay_out_private_memory(kernel, gangs, placement);
   placement.apply();
   pass_position_to_calls(kernel, gangs);

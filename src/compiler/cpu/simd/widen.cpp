@@ -29,6 +29,7 @@ class Widener {
     if (auto* call = dyn_cast<CallInst>(&instruction_)) {
       const Builtin builtin = builtin_of(call);
       if (calls_scalar_code(*call)) return {.vector = call_by_lane(*call)};
+      if (call->getIntrinsicID() == Intrinsic::prefetch) return prefetch_next_gang(), Parts{};
       if (builtin == Builtin::kWarp) return emit_collective(lanes_, *call, mask_);
       if (builtin == Builtin::kSleef || builtin == Builtin::kRsqrtEstimate) return maths(*call);
       if (builtin != Builtin::kNone) return surroundings_.emit_marker(*call, mask_);
@@ -50,6 +51,18 @@ class Widener {
     return emit_copy(lanes_, instruction_, map_to_vector(instruction_.operands(), [&](Value* operand) {
                        return lanes_.scalar(operand, segment);
                      }));
+  }
+
+  /// Only a short strided run is worth it.
+  void prefetch_next_gang() {
+    constexpr int64_t kCacheLine = 64, kLongestStride = 16;
+    const int64_t stride = lanes_.shape(instruction_.getOperand(0)).stride, run = stride * lanes_.gangs.width;
+    if (stride <= 0 || stride > kLongestStride) return;
+    for (int64_t offset = run; offset < 2 * run; offset += kCacheLine) {
+      auto operands = map_to_vector(instruction_.operands(), [&](Value* source) { return lanes_.scalar(source); });
+      operands[0] = builder_.CreatePtrAdd(operands[0], builder_.getInt64(offset));
+      emit_copy(lanes_, instruction_, operands);
+    }
   }
 
   Value* operand(unsigned index) { return lanes_.vector(instruction_.getOperand(index)); }
