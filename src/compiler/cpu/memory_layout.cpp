@@ -1,5 +1,6 @@
 #include "compiler/cpu/memory_layout.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -15,6 +16,7 @@ namespace sateen::cpu {
 namespace {
 
 constexpr uint64_t kCacheLine = 64;
+constexpr StringRef kInitializer = "sateen.initialize";
 
 Align alignment_of(const GlobalVariable& variable) {
   return std::max(variable.getAlign().valueOrOne(), variable.getDataLayout().getABITypeAlign(variable.getValueType()));
@@ -28,6 +30,18 @@ bool is_data(const GlobalVariable& variable) {
 bool mentions(const Constant& constant, const AreaLayout& layout) {
   if (isa<GlobalValue>(constant)) return layout.contains(constant.getName());
   return any_of(constant.operands(), [&](const Use& part) { return mentions(*cast<Constant>(part), layout); });
+}
+
+std::string address_variable(const Function& function) { return "sateen.address." + function.getName().str(); }
+
+/// Kernels have their own copies of functions too. One that an initial value names gets a variable with its one
+/// address.
+void add_function_addresses(Constant& value, AreaLayout& area) {
+  if (auto* function = dyn_cast<Function>(&value); function && !area.contains(address_variable(*function)))
+    area.add(*new GlobalVariable(*function->getParent(), function->getType(), false, GlobalValue::InternalLinkage,
+                                 function, address_variable(*function)));
+  if (!isa<GlobalValue>(value))
+    for (const Use& part : value.operands()) add_function_addresses(*cast<Constant>(part), area);
 }
 
 /// Stores a constant piece by piece where it holds addresses, which are known only at run time.
@@ -69,17 +83,20 @@ std::vector<std::string> AreaLayout::names() const {
 
 VariableLayout::VariableLayout(Module& whole, ArrayRef<std::string> named_by_host) {
   const std::set<StringRef> named(named_by_host.begin(), named_by_host.end());
-  std::vector<GlobalVariable*> changing, fixed;
+  std::vector<GlobalVariable*> unique, fixed;
   for (GlobalVariable& variable : whole.globals()) {
     if (!is_data(variable)) continue;
     if (!variable.hasName()) variable.setName("sateen.variable");
-    const bool changes = !variable.isConstant() || named.contains(variable.getName());
-    (changes ? changing : fixed).push_back(&variable);
+    // Each kernel's object has its own copy of the others, so their addresses must not matter.
+    const bool is_unique =
+        !variable.isConstant() || !variable.hasGlobalUnnamedAddr() || named.contains(variable.getName());
+    (is_unique ? unique : fixed).push_back(&variable);
   }
-  for (const GlobalVariable* variable : changing)
+  for (const GlobalVariable* variable : unique)
     if (variable->getAddressSpace() == kConstantAddressSpace) area.add(*variable);
   constant_bytes = area.bytes();
-  for (const GlobalVariable* variable : changing) area.add(*variable);
+  for (const GlobalVariable* variable : unique) area.add(*variable);
+  for (GlobalVariable* variable : unique) add_function_addresses(*variable->getInitializer(), area);
   // A table of such variables' addresses differs from one device to the next, too.
   for (uint64_t before = 0; before != area.bytes();) {
     before = area.bytes();
@@ -91,7 +108,7 @@ VariableLayout::VariableLayout(Module& whole, ArrayRef<std::string> named_by_hos
 Function* build_initializer(Module& module, const VariableLayout& variables) {
   IRBuilder<> builder(module.getContext());
   auto* function = Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
-                                    GlobalValue::ExternalLinkage, "sateen.initialize", module);
+                                    GlobalValue::ExternalLinkage, kInitializer, module);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "entry", function));
   for (const std::string& name : variables.area.names())
     store_initial_value(builder,
@@ -102,7 +119,7 @@ Function* build_initializer(Module& module, const VariableLayout& variables) {
 }
 
 Placement::Placement(Module& module, const VariableLayout& variables, AreaLayout shared)
-    : module_(module), shared_(std::move(shared)), constant_bytes_(variables.constant_bytes) {
+    : module_(module), shared_(std::move(shared)), variables_(variables) {
   Type* unsized = ArrayType::get(Type::getInt8Ty(module.getContext()), 0);
   GlobalVariable* dynamic = declare(unsized, dynamic_alignment_, false, {Area::kDynamicShared, 0});
   for (GlobalVariable* variable : to_vector(make_pointer_range(module.globals()))) {
@@ -116,8 +133,12 @@ Placement::Placement(Module& module, const VariableLayout& variables, AreaLayout
       shared_.add(*variable);
       generic = declare(type, alignment_of(*variable), false, {Area::kShared, shared_.offset(name)});
     } else if (variable != dynamic && (variables.area.contains(name) || variable->isDeclaration())) {
-      const bool constant = variable->getAddressSpace() == kConstantAddressSpace;
+      const bool constant = variable->getAddressSpace() == kConstantAddressSpace || variable->isConstant();
       generic = declare(type, alignment_of(*variable), constant, {Area::kVariables, variables.area.offset(name)});
+      if (variable->isConstant() && variable->hasDefinitiveInitializer()) {
+        generic->setInitializer(variable->getInitializer());
+        generic->setLinkage(GlobalValue::AvailableExternallyLinkage);
+      }
     } else if (variable->getAddressSpace() != 0) {
       generic = new GlobalVariable(module, type, variable->isConstant(), GlobalValue::InternalLinkage,
                                    variable->getInitializer());
@@ -164,7 +185,10 @@ void Placement::apply() {
     }
     lower_address_queries(function);
   }
+  for (Function& function : module_) use_common_address(function);
+  for (GlobalVariable* variable : make_first_range(places_)) variable->setInitializer(nullptr);
   for (auto [variable, place] : places_) {
+    variable->removeDeadConstantUsers();
     convertUsersOfConstantsToInstructions({variable});
     DenseMap<Function*, Value*> addresses;
     for (Use& use : make_early_inc_range(variable->uses())) {
@@ -183,6 +207,22 @@ void Placement::apply() {
   places_.clear();
 }
 
+void Placement::use_common_address(Function& function) {
+  if (!variables_.area.contains(address_variable(function))) return;
+  const uint64_t offset = variables_.area.offset(address_variable(function));
+  for (User* user : SmallSetVector<User*, 8>(function.user_begin(), function.user_end())) {
+    auto* instruction = dyn_cast<Instruction>(user);
+    const auto* call = dyn_cast<CallInst>(user);
+    if (!instruction || (call && call->getCalledOperand() == &function) ||
+        instruction->getFunction()->getName() == kInitializer)
+      continue;
+    IRBuilder<> builder(&*instruction->getFunction()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    Value* slot = builder.CreatePtrAdd(area_base(builder, Area::kVariables), builder.getInt64(offset));
+    instruction->replaceUsesOfWith(&function, builder.CreateLoad(function.getType(), slot));
+    uses_variables_ = true;
+  }
+}
+
 void Placement::lower_address_queries(Function& function) {
   for (CallInst* call : instructions_of<CallInst>(function)) {
     IRBuilder<> builder(call);
@@ -197,8 +237,8 @@ void Placement::lower_address_queries(Function& function) {
         replace_instruction(call, lies_in(Area::kShared, cpu_abi::kSharedBytes));
         break;
       case Builtin::kIsConstant:
-        uses_variables_ |= constant_bytes_ != 0;
-        replace_instruction(call, lies_in(Area::kVariables, constant_bytes_));
+        uses_variables_ |= variables_.constant_bytes != 0;
+        replace_instruction(call, lies_in(Area::kVariables, variables_.constant_bytes));
         break;
       case Builtin::kSharedAddress:
         replace_instruction(call, builder.CreateTrunc(offset_in(Area::kShared), call->getType()));

@@ -60,11 +60,12 @@ class Placement {
   };
 
   llvm::GlobalVariable* declare(llvm::Type* type, llvm::Align alignment, bool constant, Place place);
+  void use_common_address(llvm::Function& function);
   void lower_address_queries(llvm::Function& function);
 
   llvm::Module& module_;
   AreaLayout shared_;
-  uint64_t constant_bytes_;
+  const VariableLayout& variables_;
   llvm::Align dynamic_alignment_{128};
   llvm::MapVector<llvm::GlobalVariable*, Place> places_;
   bool uses_variables_ = false;

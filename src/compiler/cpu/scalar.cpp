@@ -19,7 +19,7 @@ class ScalarLowering {
   void run() {
     for (Instruction* instruction : instructions_of(function_)) {
       builder_.SetInsertPoint(instruction);
-      if (is_communication(*instruction)) service(offsetof(Services, yield), {});
+      if (is_communication(*instruction) || isa<FenceInst>(instruction)) service(offsetof(Services, yield), {});
       if (builtin_of(instruction) != Builtin::kNone)
         replace_instruction(instruction, lower(*cast<CallInst>(instruction)));
     }

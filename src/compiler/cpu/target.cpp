@@ -58,7 +58,8 @@ Target::Target() {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   // A tenth of the time to compile, for nothing: the processor reorders anyway, and only line tables are kept.
-  for (const auto [name, value] : {std::pair{"disable-post-ra", "true"}, {"experimental-debug-variable-locations", "false"}})
+  for (const auto [name, value] :
+       {std::pair{"disable-post-ra", "true"}, {"experimental-debug-variable-locations", "false"}})
     cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name, value);
   const Triple triple(sys::getProcessTriple());
   std::string message;
@@ -103,7 +104,8 @@ void Target::adopt(Module& module) const {
   for (Function& function : module) {
     function.setCallingConv(CallingConv::C);
     function.setComdat(nullptr);
-    for (const char* name : {"target-cpu", "target-features", "frame-pointer", "denormal-fp-math", "denormal-fp-math-f32", "min-legal-vector-width"})
+    for (const char* name : {"target-cpu", "target-features", "frame-pointer", "denormal-fp-math",
+                             "denormal-fp-math-f32", "min-legal-vector-width"})
       function.removeFnAttr(name);
   }
   for (GlobalVariable& variable : module.globals()) variable.setComdat(nullptr);

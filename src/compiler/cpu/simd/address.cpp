@@ -32,6 +32,20 @@ Value* in_lane(Lanes& lanes, Value* value, unsigned segment, Value* lane, unsign
                    }));
 }
 
+/// The value in one lane of the gang. What has 64 bits is computed afresh, which spares a vector of it.
+Value* in_any_lane(Lanes& lanes, Value* value, Value* lane, unsigned depth) {
+  if (lanes.shape(value).is_uniform()) return lanes.scalar(value);
+  auto* instruction = cast<Instruction>(value);
+  const bool is_long = value->getType()->isPointerTy() || value->getType()->isIntegerTy(64);
+  const bool is_plain =
+      isa<GetElementPtrInst, SExtInst, ZExtInst, BinaryOperator>(value) && !instruction->isIntDivRem();
+  if (!is_long || !is_plain || depth == kMaxDepth / 2)
+    return lanes.builder.CreateExtractElement(lanes.vector(value), lane);
+  return emit_copy(lanes, *instruction, map_to_vector(instruction->operands(), [&](Value* operand) {
+                     return in_any_lane(lanes, operand, lane, depth + 1);
+                   }));
+}
+
 Value* low_words(Lanes& lanes, Value* value, unsigned depth);
 
 Value* offset_words(Lanes& lanes, const GetElementPtrInst& address, unsigned depth) {
@@ -102,28 +116,63 @@ Value* segment_start(Lanes& lanes, Value* pointer, unsigned segment, Mask mask) 
                               builder.CreateMul(lane, builder.getInt64(-shape.stride)));
 }
 
-ScatteredAddress::ScatteredAddress(Lanes& lanes, Value* pointer, bool owned) : builder_(lanes.builder) {
-  // In-bounds steps stay within one allocation, and none is as large as 2^31 bytes.
+ScatteredAddress::ScatteredAddress(Lanes& lanes, Value* pointer, bool owned, Mask mask) : builder_(lanes.builder) {
   SmallVector<GetElementPtrInst*> steps;
   Value* root = pointer;
-  while (!lanes.shape(root).is_uniform() && isa<GetElementPtrInst>(root)) {
-    auto* step = cast<GetElementPtrInst>(root);
-    if (!owned && (lanes.gangs.launch.wide_memory || !step->isInBounds())) break;
-    steps.push_back(step);
-    root = step->getPointerOperand();
-  }
-  if (!lanes.shape(root).is_uniform()) {
+  for (; !lanes.shape(root).is_uniform() && isa<GetElementPtrInst>(root); root = steps.back()->getPointerOperand())
+    steps.push_back(cast<GetElementPtrInst>(root));
+  if (!lanes.shape(root).is_uniform() || (!owned && lanes.gangs.launch.wide_memory)) {
     parts_ = lanes.vector(pointer);
     return;
   }
   base_ = lanes.scalar(root);
+  if (!owned && use_own_index(lanes, steps)) return;
   parts_ = lanes.splat(builder_.getInt32(0));
   for (const GetElementPtrInst* step : steps) parts_ = builder_.CreateAdd(parts_, offset_words(lanes, *step, 0));
+  if (owned) return;
+  // The root may lie far outside the allocation, but the active lanes are all within 2^31 bytes of each other.
+  Value* lane =
+      mask ? builder_.CreateZExt(lanes.lowest_lane(lanes.as_bits(mask)), builder_.getInt64Ty()) : builder_.getInt64(0);
+  base_ = in_any_lane(lanes, pointer, lane, 0);
+  Value* own = builder_.CreateSub(builder_.CreatePtrToInt(base_, builder_.getInt32Ty()),
+                                  builder_.CreatePtrToInt(lanes.scalar(root), builder_.getInt32Ty()));
+  parts_ = builder_.CreateSub(parts_, lanes.splat(own));
+}
+
+/// `array[index]` with a 32-bit index is what a gather instruction computes, exactly.
+bool ScatteredAddress::use_own_index(Lanes& lanes, ArrayRef<GetElementPtrInst*> steps) {
+  SmallVector<std::pair<Value*, uint64_t>> moving;
+  for (const GetElementPtrInst* step : steps)
+    for (auto index = gep_type_begin(step); index != gep_type_end(step); ++index)
+      if (!lanes.shape(index.getOperand()).is_uniform())
+        moving.emplace_back(index.getOperand(), index.getSequentialElementStride(step->getDataLayout()));
+  if (moving.size() != 1) return false;
+  const auto [index, scale] = moving[0];
+  auto* extension = dyn_cast<CastInst>(index);
+  if (!isa<SExtInst, ZExtInst>(index) || extension->getSrcTy()->getIntegerBitWidth() > 32 || !isPowerOf2_64(scale) ||
+      scale > 8)
+    return false;
+
+  for (const GetElementPtrInst* step : reverse(steps)) {
+    const auto fixed = map_to_vector(
+        step->indices(), [&](Value* part) { return part == extension ? builder_.getInt64(0) : lanes.scalar(part); });
+    base_ = builder_.CreateGEP(step->getSourceElementType(), base_, fixed);
+  }
+  scale_ = static_cast<int64_t>(scale);
+  parts_ = builder_.CreateIntCast(lanes.vector(extension->getOperand(0)), lanes.wide_type(builder_.getInt32Ty()),
+                                  isa<SExtInst>(index));
+  if (isa<ZExtInst>(index) && extension->getSrcTy()->isIntegerTy(32) && !extension->hasNonNeg()) {
+    constexpr uint64_t kSignBit = uint64_t{1} << 31;
+    parts_ = builder_.CreateXor(parts_, kSignBit);
+    base_ = builder_.CreatePtrAdd(base_, builder_.getInt64(kSignBit * scale));
+  }
+  return true;
 }
 
 Value* ScatteredAddress::resolve(Value* part) const {
   if (!base_) return part;
-  return builder_.CreatePtrAdd(base_, builder_.CreateSExt(part, part->getType()->getWithNewBitWidth(64)));
+  return builder_.CreateGEP(builder_.getIntNTy(8 * scale_), base_,
+                            builder_.CreateSExt(part, part->getType()->getWithNewBitWidth(64)));
 }
 
 }  // namespace sateen::cpu

@@ -8,19 +8,24 @@ namespace sateen::cpu {
 /// `mask` covers the segment alone. If none of its lanes is active, the result is arbitrary.
 llvm::Value* segment_start(Lanes& lanes, llvm::Value* pointer, unsigned segment, Mask mask);
 
-/// Any pointer, as 32-bit offsets from one base where that is sure to reach, and as whole pointers otherwise.
+/// Any pointer, as 32-bit steps from one base where those are sure to reach, and as whole pointers otherwise.
 class ScatteredAddress {
  public:
-  ScatteredAddress(Lanes& lanes, llvm::Value* pointer, bool owned);
+  ScatteredAddress(Lanes& lanes, llvm::Value* pointer, bool owned, Mask mask);
 
   /// The vector to take apart lane by lane, and the type of one lane.
   llvm::Value* parts() const { return parts_; }
   llvm::Type* part_type() const { return parts_->getType()->getScalarType(); }
+  /// The bytes that one unit of a part stands for.
+  int64_t scale() const { return scale_; }
   /// The pointer, or the vector of pointers, for one lane's part or for all.
   llvm::Value* resolve(llvm::Value* part) const;
 
  private:
+  bool use_own_index(Lanes& lanes, llvm::ArrayRef<llvm::GetElementPtrInst*> steps);
+
   llvm::IRBuilder<>& builder_;
+  int64_t scale_ = 1;
   llvm::Value* base_ = nullptr;
   llvm::Value* parts_ = nullptr;
 };

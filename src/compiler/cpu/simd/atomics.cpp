@@ -72,7 +72,7 @@ Value* emit_atomic(Lanes& lanes, Instruction& update, Mask mask) {
     if (modify->getOperation() == AtomicRMWInst::Add) return add_with_results(lanes, *modify, mask);
   }
   const bool owned = update.hasMetadata(kOwnedAccess);
-  const ScatteredAddress address(lanes, pointer, owned);
+  const ScatteredAddress address(lanes, pointer, owned, mask);
   SmallVector<Value*> inputs{address.parts()};
   SmallVector<Type*> types{address.part_type()};
   for (Value* operand : drop_begin(update.operands())) {

@@ -98,8 +98,10 @@ InterleavedAccesses::InterleavedAccesses(Lanes& lanes, BasicBlock& block) : lane
       return is_contained(make_first_range(accesses), found->second);
     };
     const auto is_sibling = [&](const Key& key) { return found && key == found->first; };
-    if (instruction.mayWriteToMemory() || instruction.isTerminator())
-      close(loads, [&](const Key& key, const Accesses& accesses) { return is_sibling(key) && covers(accesses); });
+    close(loads, [&](const Key& key, const Accesses& accesses) {
+      if (instruction.mayWriteToMemory() || instruction.isTerminator()) return is_sibling(key) && covers(accesses);
+      return !is_sibling(key) || !covers(accesses);  // A second load of a member may follow a store to it.
+    });
     close(stores, [&](const Key& key, const Accesses& accesses) {
       return is_sibling(key) && !covers(accesses) && (found->second - accesses[0].first) % std::get<3>(key) == 0;
     });

@@ -59,7 +59,8 @@ class Guesser {
         if (literal) return scaled(operand(0), literal->getSExtValue());
         return operand(0) == 0 && operand(1) == 0 ? Guess(0) : std::nullopt;
       case Instruction::Shl:
-        return literal && literal->getValue().ult(64) ? scaled(operand(0), uint64_t{1} << literal->getZExtValue()) : std::nullopt;
+        return literal && literal->getValue().ult(64) ? scaled(operand(0), uint64_t{1} << literal->getZExtValue())
+                                                      : std::nullopt;
       case Instruction::ICmp:
         return operand(0) && operand(1) ? Guess(0) : std::nullopt;
       case Instruction::Select:

@@ -103,19 +103,24 @@ class Access {
   /// Where the addresses are likely to be consecutive, tests whether they are, and emits the access for both answers.
   Value* speculating(function_ref<Value*()> access) {
     if (!shape_.is_varying() || !is_element() || likely_stride(pointer_, lanes_.divergence) != size_) return access();
-    const ScatteredAddress address(lanes_, pointer_, owned_);
-    SmallVector<Value*> firsts;
+    const ScatteredAddress address(lanes_, pointer_, owned_, mask_);
+    if (size_ % address.scale() != 0) return access();
+    const int64_t step = size_ / address.scale();
+    SmallVector<Value*> firsts, starts;
     for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment) {
       Value* lane =
           lanes_.lowest_lane(builder_.CreateOr(lanes_.as_bits(segment_mask(segment)), uint64_t{1} << (length_ - 1)));
       Value* part = builder_.CreateExtractElement(
           builder_.CreateFreeze(lanes_.slice(address.parts(), segment * length_, length_)), lane);
-      Value* back = builder_.CreateMul(lane, ConstantInt::getSigned(lane->getType(), -size_));
+      const auto times = [&](int64_t factor) {
+        return builder_.CreateMul(lane, ConstantInt::getSigned(lane->getType(), factor));
+      };
+      starts.push_back(builder_.CreatePtrAdd(address.resolve(part), times(-size_)));
+      Value* back = times(-step);
       firsts.push_back(part->getType()->isPointerTy() ? builder_.CreatePtrAdd(part, back)
                                                       : builder_.CreateAdd(part, back));
     }
-    Value* strays =
-        lanes_.any(lanes_.both(mask_, builder_.CreateICmpNE(address.parts(), lanes_.spread(firsts, size_))));
+    Value* strays = lanes_.any(lanes_.both(mask_, builder_.CreateICmpNE(address.parts(), lanes_.spread(firsts, step))));
     BasicBlock *scattered = lanes_.new_block(), *consecutive = lanes_.new_block(), *after = lanes_.new_block();
     builder_.CreateCondBr(strays, scattered, consecutive, MDBuilder(builder_.getContext()).createBranchWeights(1, 8));
     const auto emit_in = [&](BasicBlock* block) {
@@ -124,9 +129,8 @@ class Access {
       return std::pair{result, builder_.CreateBr(after)->getParent()};
     };
     const auto [slow, slow_end] = emit_in(scattered);
-    builder_.SetInsertPoint(consecutive);
     shape_ = {.kind = Shape::kStrided, .stride = size_};
-    for (Value* first : firsts) tested_starts_.push_back(address.resolve(first));
+    tested_starts_ = starts;
     const auto [fast, fast_end] = emit_in(consecutive);
     builder_.SetInsertPoint(after);
     if (!fast) return nullptr;
@@ -206,7 +210,7 @@ class Access {
       });
       return values;
     }
-    const ScatteredAddress address(lanes_, pointer_, owned_);
+    const ScatteredAddress address(lanes_, pointer_, owned_, mask_);
     const VectorIsa isa = lanes_.target.isa();
     if (size_ >= 4 && (isa == VectorIsa::kAvx2 || isa == VectorIsa::kAvx512))
       return builder_.CreateMaskedGather(lanes_.wide_type(type_), address.resolve(address.parts()), alignment_,
@@ -243,7 +247,7 @@ class Access {
       return for_each_address([&](uint64_t lane, Value* address) {
         builder_.CreateAlignedStore(builder_.CreateExtractElement(values, lane), address, alignment_);
       });
-    const ScatteredAddress address(lanes_, pointer_, owned_);
+    const ScatteredAddress address(lanes_, pointer_, owned_, mask_);
     if (size_ >= 4 && lanes_.target.isa() == VectorIsa::kAvx512) {
       builder_.CreateMaskedScatter(values, address.resolve(address.parts()), alignment_, lanes_.as_vector(mask_));
       return;

@@ -1,7 +1,6 @@
 // Lanes run in lock-step, and gangs one after the other, so a thread that spins on memory would starve the thread that
 // it waits for. Such a loop gets a yield on its back edge. That costs speed, so three common kinds of loop that only
-// look like polling are told apart: retries of a lock-free update, walks over volatile data, and loops around a
-// barrier.
+// look like polling are told apart: retries of a lock-free update, walks over volatile data, and work queues.
 #include "compiler/cpu/simd/waiting.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
@@ -35,6 +34,12 @@ bool is_lock_free_retry(const Instruction& instruction) {
          });
 }
 
+bool takes_ticket(const Instruction& instruction) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+  const auto* step = update ? dyn_cast<Constant>(update->getValOperand()) : nullptr;
+  return update && update->getOperation() == AtomicRMWInst::Add && (!step || !step->isNullValue());
+}
+
 class PollingLoops {
  public:
   explicit PollingLoops(Function& function)
@@ -54,27 +59,33 @@ class PollingLoops {
     return loop.getLoopLatch() && dominators_.dominates(block, loop.getLoopLatch());
   }
 
-  bool watches_memory(Instruction& instruction, const Loop& loop) {
-    if (!is_communication(instruction) || instruction.use_empty() || is_lock_free_retry(instruction)) return false;
+  bool watches_memory(Instruction& instruction, const Loop& loop, bool has_fence) {
+    const bool observes = is_communication(instruction) || (has_fence && isa<LoadInst>(instruction));
+    if (!observes || instruction.use_empty() || is_lock_free_retry(instruction)) return false;
     const auto* walk = dyn_cast<SCEVAddRecExpr>(evolution_.getSCEV(instruction.getOperand(0)));
     return !walk || walk->getLoop() != &loop;
   }
 
-  /// Whether leaving the loop depends on what it reads from other threads, through data or through control.
+  /// Whether leaving the loop depends on what it reads from other threads, through values, memory or control.
   bool polls(const Loop& loop) {
+    std::vector<Instruction*> body;
+    for (BasicBlock* block : loop.blocks()) append_range(body, make_pointer_range(*block));
+    const bool has_fence = any_of(body, IsaPred<FenceInst>);
+    const bool has_barrier =
+        any_of(body, [](const Instruction* step) { return builtin_of(step) == Builtin::kBarrier; });
     SetVector<const Instruction*> affected;
-    for (BasicBlock* block : loop.blocks()) {
-      for (Instruction& instruction : *block) {
-        if (builtin_of(&instruction) == Builtin::kBarrier && on_every_trip(block, loop)) return false;
-        if (watches_memory(instruction, loop)) affected.insert(&instruction);
-      }
-    }
-    bool steered = false;
+    for (Instruction* instruction : body)
+      if (watches_memory(*instruction, loop, has_fence) && !(has_barrier && takes_ticket(*instruction)))
+        affected.insert(instruction);
+    bool steered = false, stored = false;
     for (size_t next = 0; next < affected.size(); ++next) {
       const Instruction* instruction = affected[next];
       if (instruction->isTerminator() && loop.isLoopExiting(instruction->getParent())) return true;
       for (const User* user : instruction->users())
         if (loop.contains(cast<Instruction>(user))) affected.insert(cast<Instruction>(user));
+      const auto* store = dyn_cast<StoreInst>(instruction);
+      if (store && affected.contains(dyn_cast<Instruction>(store->getValueOperand())) && !std::exchange(stored, true))
+        affected.insert_range(make_filter_range(body, IsaPred<LoadInst>));
       if (!instruction->isTerminator() || std::exchange(steered, true)) continue;
       for (const BasicBlock* block : loop.blocks()) {
         if (loop.isLoopExiting(block) && !on_every_trip(block, loop)) return true;
@@ -100,6 +111,11 @@ bool may_wait(Function& function) {
 }
 
 void expose_waiting(Function& kernel) {
+  PollingLoops polling(kernel);
+  for (const Loop* loop : polling.find()) {
+    IRBuilder<> builder(SplitEdge(loop->getLoopLatch(), loop->getHeader())->getTerminator());
+    call_builtin(builder, Builtin::kYield, builder.getVoidTy());
+  }
   for (CallInst* call : instructions_of<CallInst>(kernel)) {
     const Builtin builtin = builtin_of(call);
     if (builtin == Builtin::kNamedBarrier || builtin == Builtin::kNamedBarrierArrive)
@@ -109,11 +125,6 @@ void expose_waiting(Function& kernel) {
     call_builtin(builder, Builtin::kTally, builder.getVoidTy(), {builder.CreateIsNotNull(call->getArgOperand(0))});
     call_builtin(builder, Builtin::kBarrier, builder.getVoidTy());
     replace_instruction(call, call_builtin(builder, Builtin::kTallied, call->getType()));
-  }
-  PollingLoops polling(kernel);
-  for (const Loop* loop : polling.find()) {
-    IRBuilder<> builder(SplitEdge(loop->getLoopLatch(), loop->getHeader())->getTerminator());
-    call_builtin(builder, Builtin::kYield, builder.getVoidTy());
   }
 }
 
