@@ -75,6 +75,15 @@ SATEEN_DEVICE void __stwt(T* address, typename __sateen::Identity<T>::Type value
 }
 
 SATEEN_DEVICE unsigned __isShared(const void* pointer) { return __sateen_is_shared(pointer); }
+SATEEN_DEVICE unsigned __isCtaShared(const void* pointer) { return __isShared(pointer); }
+/// Before sm_90, a block is a cluster of its own.
+SATEEN_DEVICE unsigned __isClusterShared(const void* pointer) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  return __nvvm_isspacep_shared_cluster(pointer);
+#else
+  return __isShared(pointer);
+#endif
+}
 SATEEN_DEVICE unsigned __isLocal(const void* pointer) { return __sateen_is_local(pointer); }
 SATEEN_DEVICE unsigned __isConstant(const void* pointer) { return __sateen_is_constant(pointer); }
 SATEEN_DEVICE unsigned __isGlobal(const void* pointer) {

@@ -1,3 +1,4 @@
+// flags: -gencode arch=compute_90,code=sm_90
 // libcu++ in kernels: atomics, barriers, pipelines, semaphores, maths and bit operations.
 #include <cuda/atomic>
 #include <cuda/barrier>
