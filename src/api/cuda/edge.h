@@ -50,7 +50,7 @@ void put_optional(T* pointer, Value value) {
 
 template <class ApiHandle>
 ApiHandle as(Handle handle) {
-  return std::bit_cast<ApiHandle>(handle);
+  return reinterpret_cast<ApiHandle>(const_cast<void*>(handle));
 }
 
 inline std::byte* bytes_at(const void* pointer) { return static_cast<std::byte*>(const_cast<void*>(pointer)); }

@@ -224,7 +224,7 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
     *status = info->invalidated ? cudaStreamCaptureStatusInvalidated : cudaStreamCaptureStatusActive;
     put_optional(id, info->id);
     if (graph) *graph = publish(info->graph);
-    put_optional(after, std::bit_cast<const cudaGraphNode_t*>(info->frontier.data()));
+    put_optional(after, as<const cudaGraphNode_t*>(info->frontier.data()));
     put_optional(edges, nullptr);  // Which every function takes for full dependencies.
     put_optional(count, info->frontier.size());
   });
