@@ -9,6 +9,7 @@
 #include "mathematics.h"
 #include "memory.h"
 #include "min_max.h"
+#include "ordered_atomics.h"
 #include "packed_intrinsics.h"
 #include "position.h"
 #include "synchronization.h"
