@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import BUILD, SATEEN, SATEEN_CC, run, succeed
+from harness import BUILD, PROGRAMS, SATEEN, SATEEN_CC, run, succeed
 
 FETCH = """
 template <class Kernel> int fetch(Kernel kernel) {
@@ -128,6 +128,11 @@ def test_separate_compilation(folder):
     assert output_of() == "146"
 
     assert re.search(r"k\.cu:\d+: error: the device function 'part\(\)'", run(SATEEN_CC, "main.cpp", "k.o").stderr)
+
+
+def test_private_names_in_relocatable_code():
+    cc("-rdc=true", "-I", PROGRAMS, PROGRAMS / "compiler" / "private_names.cu")
+    succeed("./a.out")
 
 
 def test_a_vendors_toolkit_is_not_picked_up(folder):

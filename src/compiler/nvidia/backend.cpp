@@ -6,6 +6,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -14,6 +15,8 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/PrettyStackTrace.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "compiler/nvidia/lower_atomics.h"
 #include "compiler/nvidia/lower_builtins.h"
@@ -30,8 +33,8 @@ namespace sateen::nvidia {
 namespace {
 
 constexpr std::pair<const char*, const char*> kTuning[] = {
-    // Shared, constant and local addresses fit one register.
-    {"nvptx-short-ptr", "true"},
+    // PTX has no library to convert 128-bit integers.
+    {"expand-fp-convert-bits", "64"},
     // Unroll by up to eight, so that loads overlap. The trip count of a strided loop is worth its few
     // instructions.
     {"unroll-max-count", "8"},
@@ -92,15 +95,33 @@ void prefer_inlining(Function& function) {
     function.addFnAttr(Attribute::InlineHint);
 }
 
+constexpr const char* kPlace = "sateen-place";
+thread_local const Module* being_emitted = nullptr;
+
+void remember_place(Function& function) {
+  if (const DISubprogram* source = function.getSubprogram())
+    function.addFnAttr(kPlace, fmt::format("{}:{}: ", source->getFilename().str(), source->getLine()));
+}
+
+/// The code generator cannot go on after what it does not support. Its trace of passes quotes the function's name last.
+void refuse_and_exit(void* /*unused*/, const char* reason, bool /*crash*/) {
+  std::string trace;
+  raw_string_ostream stream(trace);
+  if (const auto* step = static_cast<const PrettyStackTraceEntry*>(SavePrettyStackState())) step->print(stream);
+  const StringRef name = StringRef(trace).rsplit("'@").second.rsplit('\'').first;
+  const Function* function = being_emitted ? being_emitted->getFunction(name) : nullptr;
+  fmt::print(stderr, "{}error: {} has something that Sateen cannot compile for NVIDIA's GPUs: {}\n",
+             function ? function->getFnAttribute(kPlace).getValueAsString().str() : "",
+             function ? "'" + demangle(name) + "'" : "the device code", StringRef(reason).split('\n').first.str());
+  std::_Exit(1);
+}
+
 void optimize(Module& module, Architecture architecture) {
   const std::unique_ptr<LLVMOpaquePassBuilderOptions, decltype(&LLVMDisposePassBuilderOptions)> options(
       LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions);
   LLVMPassBuilderOptionsSetLoopVectorization(options.get(), false);
   LLVMPassBuilderOptionsSetSLPVectorization(options.get(), false);
   const Machine machine = make_machine(architecture);
-  const std::unique_ptr<LLVMOpaqueTargetData, decltype(&LLVMDisposeTargetData)> layout(
-      LLVMCreateTargetDataLayout(machine.get()), LLVMDisposeTargetData);
-  LLVMSetModuleDataLayout(wrap(&module), layout.get());
   if (LLVMErrorRef error = LLVMRunPasses(wrap(&module), "default<O3>", machine.get(), options.get()))
     throw InternalError("{}", toString(unwrap(error)));
 }
@@ -118,20 +139,24 @@ Session::Session() {
   LLVMInitializeNVPTXTarget();
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
+  install_fatal_error_handler(refuse_and_exit);
   for (const auto& [name, value] : kTuning) cl::getRegisteredOptions()[name]->addOccurrence(0, name, value);
 }
 
 Session::~Session() {
+  remove_fatal_error_handler();
   for (const auto& [name, value] : kTuning) cl::getRegisteredOptions()[name]->reset();
 }
 
 void lower(Module& module, Architecture architecture, bool keep_lines) {
+  for (Function& function : module) remember_place(function);
   if (!keep_lines) StripDebugInfo(module);
   link_device_library(module);
   for (Function& function : module) {
     retarget(function);
     prefer_inlining(function);
     lower_atomics(function);
+    expand_wide_conversions(function);
   }
   lower_builtins(module, architecture.number);
   optimize(module, architecture);
@@ -139,6 +164,7 @@ void lower(Module& module, Architecture architecture, bool keep_lines) {
 }
 
 std::string emit_ptx(Module& module, Architecture architecture) {
+  const SaveAndRestore<const Module*> emitting(being_emitted, &module);
   char* message = nullptr;
   LLVMMemoryBufferRef buffer = nullptr;
   if (LLVMTargetMachineEmitToMemoryBuffer(make_machine(architecture).get(), wrap(&module), LLVMAssemblyFile, &message,

@@ -10,6 +10,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
@@ -56,6 +57,28 @@ void clamp_shifts(Function& function) {
     Value* narrow = builder.CreateICmpULT(count, ConstantInt::get(type, width));
     shift.replaceAllUsesWith(builder.CreateSelect(narrow, builder.Insert(shift.clone()), Constant::getNullValue(type)));
     shift.eraseFromParent();
+  }
+}
+
+void expand_wide_conversions(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    const bool is_signed = call && call->getIntrinsicID() == Intrinsic::fptosi_sat;
+    if (!call || (!is_signed && call->getIntrinsicID() != Intrinsic::fptoui_sat) || !call->getType()->isIntegerTy(128))
+      continue;
+    IRBuilder<> builder(call);
+    Value* real = builder.CreateFPExt(call->getArgOperand(0), builder.getDoubleTy());
+    const auto number = [&](double value) { return ConstantFP::get(real->getType(), value); };
+    Value* result = builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, real, call->getType());
+    const auto unless = [&](Value* condition, const APInt& instead) {
+      result = builder.CreateSelect(condition, builder.getInt(instead), result);
+    };
+    unless(builder.CreateFCmpOGE(real, number(is_signed ? 0x1p127 : 0x1p128)),
+           is_signed ? APInt::getSignedMaxValue(128) : APInt::getMaxValue(128));
+    if (is_signed) unless(builder.CreateFCmpOLT(real, number(-0x1p127)), APInt::getSignedMinValue(128));
+    unless(is_signed ? builder.CreateFCmpUNO(real, real) : builder.CreateFCmpULT(real, number(0)), APInt::getZero(128));
+    call->replaceAllUsesWith(result);
+    call->eraseFromParent();
   }
 }
 

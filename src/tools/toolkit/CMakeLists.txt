@@ -37,3 +37,11 @@ endforeach()
 foreach(library cudadevrt culibos)
   file(CONFIGURE OUTPUT ${toolkit}/lib64/lib${library}.a CONTENT "!<arch>\n")
 endforeach()
+
+# Without these, CMake and the linker would go on to find NVIDIA's own, which bring a runtime that knows nothing of
+# Sateen's memory.
+foreach(library cublas cublasLt cufft curand cusolver cusparse)
+  foreach(file lib${library}.so lib${library}_static.a)
+    file(CONFIGURE OUTPUT ${toolkit}/lib64/${file} CONTENT "ASSERT(0, \"Sateen does not have ${library}\");\n")
+  endforeach()
+endforeach()

@@ -53,3 +53,9 @@ __global__ void kernel(int* out) { *out = on_host(); }
 __host__ __device__ int anywhere() { return on_host(); }
 __global__ void kernel(int* out) { *out = anywhere(); }
 #endif
+
+// RUN: not sateen-cc -c -DBACK_END %s -o %t.o 2>&1 | FileCheck %s --check-prefix=BACK_END
+#ifdef BACK_END
+// BACK_END: refusals.cu:[[@LINE+1]]: error: 'kernel(double*, int)' has something that Sateen cannot compile
+__global__ void kernel(double* x, int n) { *x = __builtin_powi(*x, n); }
+#endif
