@@ -19,5 +19,5 @@ $venv/ruff format --check || status=1
 $venv/ruff check || status=1
 sources '*.py' ':!tests' | xargs -0 $venv/mypy || status=1
 cmake --preset default --log-level WARNING >/dev/null
-run-clang-tidy-22 -quiet -hide-progress -p build -j "${JOBS:-$(nproc)}" "^$PWD/(src|tests|benchmarks)/" || status=1
+run-clang-tidy-22 -quiet -hide-progress -p build -j "${JOBS:-$(nproc)}" "^$PWD/(src|tests|benchmarks|build/src/.*/Unity)/" || status=1
 exit $status

@@ -99,7 +99,7 @@ TEST(CommandLine, ReadsOrRefusesRandomWords) {
                         ")", " ",         "arch",    "gencode", "arch=", "sm_", "90",      "99999999999",
                         "a", "Xcompiler", "Xlinker", "Werror",  "x",     "cu",  "D",       "I",
                         "l", "O",         "o",       "t",       "rdc",   "MF",  "isystem", "\xff"};
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   int accepted = 0;
   for (int round = 0; round < 20000; ++round) {
     Words words(1 + random() % 3, "-");

@@ -83,8 +83,23 @@ void mark(llvm::GlobalVariable& global, const clang::VarDecl& variable) {
   }
 }
 
+/// Overloads on the execution space have one symbol, which Clang may attribute to either: -g names both.
+bool may_share_symbol(const clang::FunctionDecl& function) {
+  if (!function.getLangOpts().CUDAIsDevice && (function.isExternC() || function.hasAttr<clang::AsmLabelAttr>()))
+    return true;
+  return llvm::any_of(function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()),
+                      [&](clang::NamedDecl* each) {
+                        const clang::FunctionDecl* other = each->getAsFunction();
+                        if (!other || is_of_other_side(*other)) return false;
+                        return other->getDescribedFunctionTemplate()
+                                   ? function.getPrimaryTemplate() != nullptr
+                                   : function.getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(
+                                         other->getType(), function.getType());
+                      });
+}
+
 void mark(llvm::Function& global, const clang::FunctionDecl& function) {
-  if (!is_of_other_side(function)) return;
+  if (!is_of_other_side(function) || may_share_symbol(function)) return;
   // Clang generates a member that is defined in its class for whichever side names it.
   global.deleteBody();
   global.setComdat(nullptr);
