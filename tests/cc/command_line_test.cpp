@@ -62,7 +62,7 @@ TEST(CommandLine, TellsEachInputsLanguage) {
     return found;
   };
   using enum Language;
-  EXPECT_EQ(languages("a.cu b.cpp c.c d.o", Dialect::kNvcc), (std::vector{kCuda, kCxx, kC, kLinkerFile}));
+  EXPECT_EQ(languages("a.CU b.cpp c.c d.o", Dialect::kNvcc), (std::vector{kCuda, kCxx, kC, kLinkerFile}));
   EXPECT_EQ(languages("b.cpp -x cu d.o", Dialect::kNvcc), (std::vector{kCuda, kLinkerFile}));
   EXPECT_EQ(languages("a.cpp -x c++ b.cpp", Dialect::kHipcc), (std::vector{kHip, kCxx}));
 }

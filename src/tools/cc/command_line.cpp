@@ -19,9 +19,9 @@ bool starts_with_any(std::string_view word, std::initializer_list<std::string_vi
 
 Language language_of(const std::string& file, Dialect dialect) {
   static const std::map<std::string, Language> kByExtension = {
-      {".cu", Language::kCuda},    {".hip", Language::kHip},   {".c", Language::kC},   {".cpp", Language::kCxx},
-      {".cc", Language::kCxx},     {".cxx", Language::kCxx},   {".C", Language::kCxx}, {".c++", Language::kCxx},
-      {".s", Language::kAssembly}, {".S", Language::kAssembly}};
+      {".cu", Language::kCuda}, {".CU", Language::kCuda}, {".HIP", Language::kHip},    {".hip", Language::kHip},
+      {".c", Language::kC},     {".cpp", Language::kCxx}, {".cc", Language::kCxx},     {".cxx", Language::kCxx},
+      {".C", Language::kCxx},   {".c++", Language::kCxx}, {".s", Language::kAssembly}, {".S", Language::kAssembly}};
   const auto found = kByExtension.find(std::filesystem::path(file).extension());
   if (found == kByExtension.end()) return Language::kLinkerFile;
   const bool may_have_kernels = found->second == Language::kCxx || found->second == Language::kCuda;

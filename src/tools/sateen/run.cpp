@@ -19,7 +19,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_source(const fs::path& file) { return file.extension() == ".cu" || file.extension() == ".hip"; }
+bool is_source(const fs::path& file) {
+  const fs::path type = file.extension();
+  return type == ".cu" || type == ".hip" || type == ".CU" || type == ".HIP";
+}
 
 std::vector<char*> pointers_to(const Words& words) {
   std::vector<char*> pointers;

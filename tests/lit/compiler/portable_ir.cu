@@ -1,7 +1,7 @@
 // Portable IR is unoptimised, can be optimised later, has line tables, and holds nothing of NVIDIA's.
 // RUN: sateen-cc -O0 --portable-ir %s -o %t.ll
 // RUN: FileCheck %s < %t.ll
-// RUN: not grep -E 'optnone|noinline|llvm.nvvm| contract |noundef|!tbaa|unused' %t.ll
+// RUN: not grep -E 'optnone|llvm.nvvm| contract |noundef|!tbaa|unused' %t.ll
 // RUN: sateen-cc -fmad=false --portable-ir %s -o - | FileCheck %s --check-prefix=UNFUSED
 // RUN: sateen-cc --use_fast_math --portable-ir %s -o - | FileCheck %s --check-prefix=FAST
 // UNFUSED-NOT: {{fmuladd|may_fuse}}
@@ -9,6 +9,13 @@
 // FAST: "denormal-fp-math-f32"="preserve-sign
 
 __device__ int unused() { return 1; }
+
+// Clang marks every kernel noinline, and no other function may be so.
+// RUN: FileCheck %s --check-prefix=INLINE < %t.ll
+// INLINE: define {{.*}} @_Z5twicei({{.*}} [[ATTRIBUTES:#[0-9]+]]
+// INLINE: attributes [[ATTRIBUTES]] = { convergent mustprogress nounwind
+__device__ int twice(int n) { return n + n; }
+__global__ void caller(int* n) { *n = twice(*n); }
 
 // CHECK-LABEL: define {{.*}}ptx_kernel void @arithmetic(
 extern "C" __global__ void arithmetic(int* n, float* x) {
