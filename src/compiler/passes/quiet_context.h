@@ -5,7 +5,8 @@
 
 namespace sateen {
 
-/// Prints errors alone. The optimiser's warnings, such as of a loop that it could not unroll, are not the user's concern.
+/// Prints errors alone. The optimiser's warnings, such as of a loop that it could not unroll, are not the user's
+/// concern.
 inline void show_only_errors(llvm::LLVMContext& context) {
   struct Handler : llvm::DiagnosticHandler {
     bool handleDiagnostics(const llvm::DiagnosticInfo& info) override { return info.getSeverity() != llvm::DS_Error; }
