@@ -141,6 +141,9 @@ void lower_kernel(const image::Image& image, const KernelRequest& request, const
       return Lowering(image).write_kernel(*kernel, &request.launch, "", output);
     } catch (const Unsupported& reason) {
       fallback_reason = reason.what();
+    } catch (const InternalError& fault) {
+      // A fault of the vectorizer's need not stop the program.
+      fallback_reason = fault.what();
     }
   }
   Lowering(image).write_kernel(*kernel, nullptr, fallback_reason, output);

@@ -41,6 +41,11 @@ __host__ __device__ void apply(const int* in, int* out, int i, int row) {
     } cells[9] = {};
     for (int k = 0; k < row; ++k) cells[k % 9].value += in[i + k], cells[in[i + k] % 9].tag ^= 1;
     out[i] = cells[i % 9].value * 2 + cells[row % 9].tag;
+  } else if constexpr (kPattern == 6) {  // A walk by pointer, and 128 bits that are the same along a row of the block.
+    const unsigned __int128 wide = static_cast<unsigned __int128>(in[i / 16] + 1) * 0xfedcba9876543210ULL;
+    int sum = static_cast<int>(wide >> 62);
+    for (const int *p = in + i, *end = p + 32 * (in[i] % 4); p != end; p += 32) sum += *p;
+    out[i] = sum;
   } else {  // Division by values that fit in a word, and by some that do not.
     const long long large = i < kCount / 2 ? in[i] : -1000003LL * in[i] * in[i];
     out[i] = static_cast<int>(large / (in[i + 1] + 1) % 9973 + 0xfffffff0U % (in[i] + 1U) + -in[i] / row);
@@ -70,5 +75,5 @@ void check(const std::vector<int>& in) {
 int main() {
   std::vector<int> in(kWords);
   for (unsigned i = 0; i < in.size(); ++i) in[i] = static_cast<int>(i * 2654435761U >> 20);
-  check<6>(in);
+  check<7>(in);
 }

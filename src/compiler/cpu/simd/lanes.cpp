@@ -202,8 +202,10 @@ Value* Lanes::spread(ArrayRef<Value*> scalars, int64_t stride) {
   SmallVector<Constant*> steps;
   for (uint64_t lane = 0; lane < gangs.width; ++lane)
     steps.push_back(builder.getInt(APInt(64, lane % length * stride).trunc(bits)));
-  if (type->isPointerTy()) return builder.CreatePtrAdd(starts, ConstantVector::get(steps));
-  return builder.CreateAdd(starts, ConstantVector::get(steps));
+  // As integers: LLVM 22 breaks a pointer's recurrence when a getelementptr adds a constant vector to it.
+  Constant* offsets = ConstantVector::get(steps);
+  return builder.CreateBitOrPointerCast(
+      builder.CreateAdd(builder.CreateBitOrPointerCast(starts, offsets->getType()), offsets), starts->getType());
 }
 
 Value* Lanes::blend(Mask mask, Value* chosen, Value* other) {

@@ -49,7 +49,8 @@ class Rules {
   Shape strided(uint64_t stride, bool wraps = false) const {
     wraps = wraps && bits(&instruction_) > 32;
     if (wraps && gangs_.launch.wide_memory) return Shape::varying();
-    return {.kind = Shape::kStrided, .wraps = wraps, .stride = SignExtend64(stride, bits(&instruction_))};
+    return {
+        .kind = Shape::kStrided, .wraps = wraps, .stride = SignExtend64(stride, std::min(bits(&instruction_), 64U))};
   }
 
   /// If a segment of the first operand fills an aligned range of 2^k values, that k. Nothing carries out of its bits.
