@@ -187,3 +187,11 @@ def test_bad_command_lines(folder, words, complaint):
     assert done.returncode == 1
     assert complaint in done.stderr
     assert (folder / "main.cpp").read_text() == PRINT
+
+
+def test_host_only_sources_see_the_architecture_list_and_no_device_lambdas(tmp_path):
+    only_on_host = "#ifndef __CUDACC_EXTENDED_LAMBDA__\nint listed() { return __CUDA_ARCH_LIST__; }\n#endif\n"
+    (tmp_path / "host.cpp").write_text(only_on_host)
+    (tmp_path / "main.cu").write_text("int listed();\nint main() { return listed() != __CUDA_ARCH_LIST__; }\n")
+    succeed(SATEEN_CC, "-arch=sm_80", "--extended-lambda", "host.cpp", "main.cu", "-o", "app", cwd=tmp_path)
+    assert run(tmp_path / "app").returncode == 0

@@ -67,6 +67,11 @@ Flags toolkit_flags() {
           "-D__CUDACC_VER_BUILD__=88"};
 }
 
+std::string architecture_list_flag(const Options& options) {
+  std::string portable = fmt::format("-D__CUDA_ARCH_LIST__={}", options.portable.number);
+  return options.native ? fmt::format("{},{}", portable, options.native->number) : portable;
+}
+
 Flags clang_command(const std::string& source, const Options& options, Side side) {
   Flags flags = {llvm_root() / "bin/clang++", "-nocudainc", "-nocudalib",
                  // A folder that is no toolkit stops Clang's search for one.
@@ -89,10 +94,7 @@ Flags clang_command(const std::string& source, const Options& options, Side side
     add(flags, {"--cuda-host-only", "--offload-arch=" + options.portable.name()});
   else
     add(flags, device_flags(options, options.architecture(side)));
-  // Libraries put the list into their symbols' names, so it is the same in every pass.
-  std::string architectures = std::to_string(options.portable.number);
-  if (options.native) architectures += fmt::format(",{}", options.native->number);
-  add(flags, {"-Xclang", "-U__CUDA_ARCH_LIST__", "-Xclang", "-D__CUDA_ARCH_LIST__=" + architectures});
+  add(flags, {"-Xclang", "-U__CUDA_ARCH_LIST__", "-Xclang", architecture_list_flag(options)});
   add(flags, {"-x", "cuda", source});
   return flags;
 }

@@ -39,6 +39,7 @@ Words source_flags(const CommandLine& line, Language language) {
   if (language == Language::kHip) append(flags, {"-D__HIPCC__", "-D__HIP__"});
   if (line.device.fast_math && has_kernels(language)) flags.emplace_back("-D__USE_FAST_MATH__");
   append(flags, line.preprocessor_flags);
+  if (!has_kernels(language)) std::erase(flags, "-D__CUDACC_EXTENDED_LAMBDA__");
   append(flags, line.host_flags);
   return flags;
 }
@@ -66,6 +67,7 @@ Words compiler_command(const CommandLine& line, const Input& source) {
     return frontend::clang_command(source.text, device_options(line, source.language), frontend::Side::kHost);
   Words command = {host_compiler(line)};
   append(command, frontend::toolkit_flags());
+  command.push_back(frontend::architecture_list_flag(line.device));
   append(command, source_flags(line, source.language));
   if (source.language != Language::kAssembly) append(command, {"-x", source.language == Language::kC ? "c" : "c++"});
   command.push_back(source.text);
