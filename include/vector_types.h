@@ -2,24 +2,32 @@
 #pragma once
 #include "host_defines.h"
 
+#if defined(__HIPCC__) && defined(__cplusplus) && __cplusplus >= 201103L && !defined(SATEEN_PLAIN_VECTORS)
+#include "sateen/hip/vector_members.h"
+#else
+#define SATEEN_MEMBERS(name, T, count)
+#endif
+
 /* A pair is aligned to its size, and a quadruple to its size up to 16 bytes. */
-#define SATEEN_VECTOR(name, alignment, members)     \
+#define SATEEN_VECTOR(name, alignment, T, count)    \
   struct __attribute__((aligned(alignment))) name { \
-    members;                                        \
+    T SATEEN_FIELDS_##count;                        \
+    SATEEN_MEMBERS(name, T, count)                  \
   };                                                \
   typedef struct name name;
-#define SATEEN_XY x, y
-#define SATEEN_XYZ x, y, z
-#define SATEEN_XYZW x, y, z, w
-#define SATEEN_VECTORS(name, T)                      \
-  SATEEN_VECTOR(name##1, sizeof(T), T x)             \
-  SATEEN_VECTOR(name##2, 2 * sizeof(T), T SATEEN_XY) \
-  SATEEN_VECTOR(name##3, sizeof(T), T SATEEN_XYZ)    \
-  SATEEN_VECTOR(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, T SATEEN_XYZW)
-#define SATEEN_WIDE_VECTORS(name, T)            \
-  SATEEN_VECTORS(name, T)                       \
-  SATEEN_VECTOR(name##4_16a, 16, T SATEEN_XYZW) \
-  SATEEN_VECTOR(name##4_32a, 32, T SATEEN_XYZW)
+#define SATEEN_FIELDS_1 x
+#define SATEEN_FIELDS_2 x, y
+#define SATEEN_FIELDS_3 x, y, z
+#define SATEEN_FIELDS_4 x, y, z, w
+#define SATEEN_VECTORS(name, T)               \
+  SATEEN_VECTOR(name##1, sizeof(T), T, 1)     \
+  SATEEN_VECTOR(name##2, 2 * sizeof(T), T, 2) \
+  SATEEN_VECTOR(name##3, sizeof(T), T, 3)     \
+  SATEEN_VECTOR(name##4, sizeof(T) < 4 ? 4 * sizeof(T) : 16, T, 4)
+#define SATEEN_WIDE_VECTORS(name, T)   \
+  SATEEN_VECTORS(name, T)              \
+  SATEEN_VECTOR(name##4_16a, 16, T, 4) \
+  SATEEN_VECTOR(name##4_32a, 32, T, 4)
 
 SATEEN_VECTORS(char, signed char)
 SATEEN_VECTORS(uchar, unsigned char)
@@ -36,9 +44,11 @@ SATEEN_WIDE_VECTORS(double, double)
 
 #undef SATEEN_WIDE_VECTORS
 #undef SATEEN_VECTORS
-#undef SATEEN_XYZW
-#undef SATEEN_XYZ
-#undef SATEEN_XY
+#undef SATEEN_FIELDS_4
+#undef SATEEN_FIELDS_3
+#undef SATEEN_FIELDS_2
+#undef SATEEN_FIELDS_1
+#undef SATEEN_MEMBERS
 #undef SATEEN_VECTOR
 
 struct dim3 {

@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = ROOT / "include"
 API = INCLUDE / "sateen" / "api"
+HIP = INCLUDE / "sateen" / "hip"
 
 # HIP's own spellings, beside those that the rules below give.
 IRREGULAR = {
@@ -35,6 +36,20 @@ IRREGULAR = {
     "hipDeviceAttributeMaxBlocksPerMultiProcessor": "cudaDevAttrMaxBlocksPerMultiprocessor",
     "hipDeviceAttributeWallClockRate": "cudaDevAttrClockRate",
     "hipErrorLaunchTimeOut": "cudaErrorLaunchTimeout",
+    "hipErrorECCNotCorrectable": "cudaErrorECCUncorrectable",
+    "hipArray_Format": "CUarray_format",
+    "hipPointer_attribute": "CUpointer_attribute",
+    "hipMemAllocationGranularity_flags": "CUmemAllocationGranularity_flags",
+    "hipMemAllocationGranularityMinimum": "CU_MEM_ALLOC_GRANULARITY_MINIMUM",
+    "hipMemAllocationGranularityRecommended": "CU_MEM_ALLOC_GRANULARITY_RECOMMENDED",
+    "hipDevP2PAttrHipArrayAccessSupported": "cudaDevP2PAttrCudaArrayAccessSupported",
+    "hipDeviceAttributeDeviceOverlap": "cudaDevAttrGpuOverlap",
+    "hipDeviceAttributeAccessPolicyMaxWindowSize": "cudaDevAttrMaxAccessPolicyWindowSize",
+    "hipDeviceAttributePersistingL2CacheMaxSize": "cudaDevAttrMaxPersistingL2CacheSize",
+    "hipDeviceAttributeReservedSharedMemPerBlock": "cudaDevAttrReservedSharedMemoryPerBlock",
+    "hipDeviceAttributeVirtualMemoryManagementSupported": (
+        "((enum cudaDeviceAttr)CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)"
+    ),
     "hiprtcGetCode": "nvrtcGetCUBIN",
     "hiprtcGetCodeSize": "nvrtcGetCUBINSize",
 }
@@ -42,24 +57,28 @@ COMPLEX_TYPES = ("Complex", "FloatComplex", "DoubleComplex")
 COMPLEX_FUNCTIONS = ("Creal", "Cimag", "Conj", "Cadd", "Csub", "Cmul", "Cdiv", "Cabs", "Cfma")
 RULES = (
     (r"cudaDevAttr(\w+)", r"hipDeviceAttribute\1"),
+    (r"cudaDevAttr(Max(?:Surface[12]D|Texture[12]DL[a-z]+|TextureCubemap))Width", r"hipDeviceAttribute\1"),
     (r"(make_)?cuda([A-Z]\w*)", r"\1hip\2"),
     (r"CUDA_([RC]_\w+)", r"HIP_\1"),
-    (r"CU_(FUNC_ATTRIBUTE_\w+)", r"HIP_\1"),
+    (r"CU_((?:FUNC_ATTRIBUTE|POINTER_ATTRIBUTE|LAUNCH_PARAM|AD_FORMAT|TR|TRSF|RESOURCE_TYPE)_\w+)", r"HIP_\1"),
+    (r"CUDA_(ARRAY(?:3D)?_DESCRIPTOR|TEXTURE_DESC|RESOURCE_VIEW_DESC)", r"HIP_\1"),
+    (r"CUDART_(\w+_(?:FP|BF)16)", r"HIPRT_\1"),
     (r"nvrtc(?!GetPTX|GetCUBIN)([A-Z]\w*)", r"hiprtc\1"),
     (r"NVRTC_(\w+)", r"HIPRTC_\1"),
 )
 
 
 def preprocessed() -> str:
-    source = "#include <cuda_runtime.h>\n#include <cuda.h>\n#include <nvrtc.h>\n"
+    source = "".join(f"#include <{name}.h>\n" for name in ("cuda_runtime", "cuda", "nvrtc", "cuda_fp16", "cuda_bf16"))
     command = ["clang-22", "-E", "-P", "-dD", "-x", "c++", "-I", str(INCLUDE), "-"]
     return subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout
 
 
 def own_hip_functions() -> list[str]:
     """Those that HIP's headers define themselves, since their forms differ from CUDA's."""
-    text = "".join((INCLUDE / "hip" / name).read_text() for name in ("hip_runtime_api.h", "hiprtc.h"))
-    return re.findall(r"^(?:SATEEN_HIP\(|SATEEN_EXTERN [\w *]+ |static __inline__ \w+ )(hip\w+)", text, re.MULTILINE)
+    headers = [INCLUDE / "hip" / name for name in ("hip_runtime_api.h", "hip_ext.h", "hiprtc.h")]
+    text = "".join(path.read_text() for path in (HIP / "functions.inc", *headers))
+    return re.findall(r"^(?:SATEEN_HIP\(|SATEEN_EXTERN [\w *]+ |inline \w+ |void )(hip\w+)", text, re.MULTILINE)
 
 
 def hip_names() -> dict[str, str]:
@@ -71,7 +90,13 @@ def hip_names() -> dict[str, str]:
         for pattern, replacement in RULES:
             if re.fullmatch(pattern, word):
                 names[re.sub(pattern, replacement, word)] = constants.get(word, word)
-                break
+    for word in set(re.findall(r"CU_JIT_(?!INPUT)(\w+)", text)):
+        names["hipJitOption" + word.title().replace("_", "")] = f"CU_JIT_{word}"
+    for word in re.findall(r"#define CUDART_(\w+)", (INCLUDE / "math_constants.h").read_text()):
+        names[f"HIP_{word}"] = f"CUDART_{word}"
+    attributes = (HIP / "attributes.inc").read_text()
+    for code, name in re.findall(r"^SATEEN_HIP_ATTRIBUTE\((\d+), (\w+)", attributes, re.MULTILINE):
+        names[f"hipDeviceAttribute{name}"] = f"((enum cudaDeviceAttr){code})"
     for name, driver_name in re.findall(r"SATEEN_ERROR\(\d+, (\w+), (\w+)", (API / "errors.inc").read_text()):
         names.setdefault("hipError" + driver_name.title().replace("_", ""), "cudaError" + name)
     for name in COMPLEX_TYPES:
@@ -80,7 +105,7 @@ def hip_names() -> dict[str, str]:
         names |= {f"hip{name}": f"cu{name}", f"hip{name}f": f"cu{name}f"}
     for name in ("ComplexFloatToDouble", "ComplexDoubleToFloat"):
         names[f"hip{name}"] = f"cu{name}"
-    own = set(own_hip_functions())
+    own = {*own_hip_functions(), *re.findall(r"^(?:#define|\}) (\w+)", (HIP / "types.h").read_text(), re.MULTILINE)}
     return {name: meaning for name, meaning in sorted(names.items()) if name not in own}
 
 

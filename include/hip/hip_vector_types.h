@@ -10,6 +10,8 @@ namespace __sateen {
 /// Empty for a type that is no vector.
 template <class T>
 struct VectorTraits {};
+template <class T, unsigned kCount>
+struct VectorOf;
 
 #define SATEEN_TRAITS(name, count)       \
   template <>                            \
@@ -17,7 +19,9 @@ struct VectorTraits {};
     using Vector = name##count;          \
     using Element = decltype(Vector::x); \
     static constexpr int kCount = count; \
-  };
+  };                                     \
+  template <>                            \
+  struct VectorOf<decltype(name##count::x), count> : VectorTraits<name##count> {};
 #define SATEEN_FAMILY(name) SATEEN_TRAITS(name, 1) SATEEN_TRAITS(name, 2) SATEEN_TRAITS(name, 3) SATEEN_TRAITS(name, 4)
 SATEEN_FAMILY(char)
 SATEEN_FAMILY(uchar)
@@ -33,6 +37,8 @@ SATEEN_FAMILY(float)
 SATEEN_FAMILY(double)
 #undef SATEEN_FAMILY
 #undef SATEEN_TRAITS
+template <unsigned kCount>
+struct VectorOf<char, kCount> : VectorOf<signed char, kCount> {};
 
 /// The vector that two operands give: one is that vector, and the other is the same or a number.
 template <class A, class B, class = void>
@@ -65,6 +71,9 @@ struct Elements {
 };
 
 }  // namespace __sateen
+
+template <class T, unsigned kCount>
+using HIP_vector_type = typename __sateen::VectorOf<T, kCount>::Vector;
 
 #define SATEEN_OPERATOR(op)                                                        \
   template <class A, class B, class V = typename __sateen::Operands<A, B>::Vector> \
@@ -119,5 +128,15 @@ inline __host__ __device__ V& operator++(V& vector) {
 template <class V, class = typename __sateen::VectorTraits<V>::Vector>
 inline __host__ __device__ V& operator--(V& vector) {
   return vector -= 1;
+}
+template <class V, class = typename __sateen::VectorTraits<V>::Vector>
+inline __host__ __device__ V operator++(V& vector, int) {
+  const V before = vector;
+  return vector += 1, before;
+}
+template <class V, class = typename __sateen::VectorTraits<V>::Vector>
+inline __host__ __device__ V operator--(V& vector, int) {
+  const V before = vector;
+  return vector -= 1, before;
 }
 #endif

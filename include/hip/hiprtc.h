@@ -5,3 +5,4 @@
 
 SATEEN_EXTERN hiprtcResult hiprtcCompileProgram(hiprtcProgram program, int count, const char* const* options)
     SATEEN_SYMBOL(hiprtcCompileProgram);
+SATEEN_EXTERN const char* hiprtcGetErrorString(hiprtcResult result) SATEEN_SYMBOL(hiprtcGetErrorString);

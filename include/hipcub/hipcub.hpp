@@ -9,6 +9,11 @@
 #include <cub/cub.cuh>
 #include <cuda/functional>
 
+#define HIPCUB_WARP_THREADS 32
+#define HIPCUB_DEVICE_WARP_THREADS 32
+#define HIPCUB_HOST_WARP_THREADS 32
+#define HipcubDebug CubDebug
+
 namespace hipcub {
 
 using namespace ::cub;

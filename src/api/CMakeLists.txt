@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS cuda/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cuda/*.cpp hip/*.cpp)
 add_library(sateen SHARED ${sources})
 target_link_libraries(sateen PRIVATE sateen_runtime)
 

@@ -89,7 +89,9 @@ SourceProgram::Outcome SourceProgram::compile(std::span<const char* const> optio
 
   const Request request = translate(options);
   std::vector<std::string> command{installation_root() / "bin/sateen-cc", "-I", includes, "-I."};
-  if (is_hip) command.insert(command.end(), {"-forward-unknown-opts", "-x", "hip", "-include", "hip/hip_runtime.h"});
+  if (is_hip)
+    command.insert(command.end(),
+                   {"-forward-unknown-opts", "-D__HIPCC_RTC__", "-x", "hip", "-include", "hip/hip_runtime.h"});
   command.insert(command.end(), request.words.begin(), request.words.end());
   command.insert(command.end(), {"-ptx", input, "-o", output});
 

@@ -6,6 +6,13 @@
 
 typedef struct CUuuid_st cudaUUID_t;
 
+typedef struct {
+  unsigned hasGlobalInt32Atomics : 1, hasGlobalFloatAtomicExch : 1, hasSharedInt32Atomics : 1,
+      hasSharedFloatAtomicExch : 1, hasFloatAtomicAdd : 1, hasGlobalInt64Atomics : 1, hasSharedInt64Atomics : 1,
+      hasDoubles : 1, hasWarpVote : 1, hasWarpBallot : 1, hasWarpShuffle : 1, hasFunnelShift : 1,
+      hasThreadFenceSystem : 1, hasSyncThreadsExt : 1, hasSurfaceFuncs : 1, has3dGrid : 1, hasDynamicParallelism : 1;
+} hipDeviceArch_t;
+
 // Programs hold this structure's layout. New fields are taken from `reserved`.
 struct cudaDeviceProp {
   char name[256];
@@ -41,7 +48,8 @@ struct cudaDeviceProp {
   char gcnArchName[64];
   size_t maxSharedMemoryPerMultiProcessor;
   int gcnArch, clockInstructionRate, isLargeBar, asicRevision;
-  int reserved[128];
+  hipDeviceArch_t arch;
+  int reserved[127];
 };
 
 enum cudaDeviceAttr {

@@ -1,5 +1,6 @@
 // A device's properties and attributes.
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstring>
 
@@ -76,6 +77,7 @@ cudaDeviceProp describe(const Device& device) {
                       &p.hostRegisterSupported, &p.managedMemory, &p.concurrentManagedAccess, &p.memoryPoolsSupported,
                       &p.globalL1CacheSupported, &p.localL1CacheSupported})
     *always = 1;
+  p.arch = std::bit_cast<hipDeviceArch_t>(~0U);  // Every device has all of them.
   describe_textures(p);
   return p;
 }

@@ -109,6 +109,15 @@ ClangPass::ClangPass(const std::string& source, Options options, Side side) {
     attempt(source, options, side);
     if (module_) return;
   }
+  // With HIP's constructors, vector types take no designated or partial initialisers.
+  if (compiler_->getPreprocessor().isMacroDefined("SATEEN_VECTOR_CONSTRUCTORS")) {
+    std::vector<Diagnostic> first = std::move(diagnostics_);
+    Options plain = options;
+    plain.flags.emplace_back("-DSATEEN_PLAIN_VECTORS");
+    attempt(source, plain, side);
+    if (module_) return;
+    diagnostics_ = std::move(first);
+  }
   // nvcc checks little in a template until it is used. Reading templates last has the same effect, but can bind a name
   // to a later declaration, so it is kept for sources that need it.
   std::vector<Diagnostic> strict = std::move(diagnostics_);

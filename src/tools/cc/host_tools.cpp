@@ -36,7 +36,8 @@ Words source_flags(const CommandLine& line, Language language) {
   if (line.device.per_thread_stream) flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
   if (line.dialect == Dialect::kHipcc || language == Language::kHip)
     append(flags, {"-U__NVCC__", "-D__HIP_PLATFORM_AMD__"});
-  if (language == Language::kHip) append(flags, {"-D__HIPCC__", "-D__HIP__"});
+  // A lane mask of 64 bits loses its upper half with no warning.
+  if (language == Language::kHip) append(flags, {"-D__HIPCC__", "-D__HIP__", "-Wno-constant-conversion"});
   if (line.device.fast_math && has_kernels(language)) flags.emplace_back("-D__USE_FAST_MATH__");
   append(flags, line.preprocessor_flags);
   if (!has_kernels(language)) std::erase(flags, "-D__CUDACC_EXTENDED_LAMBDA__");

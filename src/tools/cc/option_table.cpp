@@ -39,8 +39,10 @@ void set(Reading& line, Value value) {
 void add_architectures(Reading& line, Value value) {
   std::string names = value;
   std::erase_if(names, [](char letter) { return std::string_view("[]\"' ").find(letter) != std::string_view::npos; });
-  for (const std::string& name : split_list(names))
+  for (const std::string& name : split_list(names)) {
+    if (name == "cpu" || name == "nvidia") continue;  // HIP programs pass a device's gcnArchName to hipRTC.
     if (const auto architecture = parse_architecture(name)) line.architectures.push_back(*architecture);
+  }
 }
 
 /// One part of `arch=compute_80,code=[sm_80,compute_80]`. The source is compiled for `arch`, so `code` changes nothing.

@@ -47,6 +47,8 @@ int main() {
   CUDA_OK(hipMemcpyFromSymbol(&most, HIP_SYMBOL(largest), sizeof most));
   EXPECT(most == 31, most);
   EXPECT((make_int2(5, 6) << 1 | 1) == make_int2(11, 13));
+  const int2 initialised_as_in_c[] = {{.y = 1}, 2, 3};
+  EXPECT(initialised_as_in_c[0].y == 1 && initialised_as_in_c[1].y == 3);
 
   const hipError_t error = hipMalloc(&in, size_t{1} << 60);
   EXPECT(error == hipErrorOutOfMemory && hipGetLastError() == error);

@@ -1,0 +1,3 @@
+// One header has all of hipCUB.
+#pragma once
+#include <hipcub/hipcub.hpp>

@@ -1,0 +1,22 @@
+// The device attributes that only HIP has: code, hipDeviceAttribute's suffix, and the value for a cudaDeviceProp p.
+// The includer defines the macro.
+SATEEN_HIP_ATTRIBUTE(400, ImageSupport, 1)
+SATEEN_HIP_ATTRIBUTE(401, FineGrainSupport, p.hostNativeAtomicSupported)
+SATEEN_HIP_ATTRIBUTE(402, CanUseStreamWaitValue, 0)
+SATEEN_HIP_ATTRIBUTE(403, IsLargeBar, p.isLargeBar)
+SATEEN_HIP_ATTRIBUTE(404, AsicRevision, p.asicRevision)
+SATEEN_HIP_ATTRIBUTE(405, ClockInstructionRate, p.clockInstructionRate)
+SATEEN_HIP_ATTRIBUTE(406, PhysicalMultiProcessorCount, p.multiProcessorCount)
+SATEEN_HIP_ATTRIBUTE(407, MaxThreadsDim, p.maxThreadsDim[0])
+SATEEN_HIP_ATTRIBUTE(408, LuidDeviceNodeMask, p.luidDeviceNodeMask)
+SATEEN_HIP_ATTRIBUTE(409, MaxSurface3D, p.maxSurface3D[0])
+SATEEN_HIP_ATTRIBUTE(410, MaxSurface1DLayered, p.maxSurface1DLayered[0])
+SATEEN_HIP_ATTRIBUTE(411, MaxSurface2DLayered, p.maxSurface2DLayered[0])
+SATEEN_HIP_ATTRIBUTE(412, MaxSurfaceCubemap, p.maxSurfaceCubemap)
+SATEEN_HIP_ATTRIBUTE(413, MaxSurfaceCubemapLayered, p.maxSurfaceCubemapLayered[0])
+SATEEN_HIP_ATTRIBUTE(414, MaxTexture1DMipmap, p.maxTexture1DMipmap)
+SATEEN_HIP_ATTRIBUTE(415, MaxTexture2DMipmap, p.maxTexture2DMipmap[0])
+SATEEN_HIP_ATTRIBUTE(416, MaxTexture2DGather, p.maxTexture2DGather[0])
+SATEEN_HIP_ATTRIBUTE(417, MaxTexture3DAlt, p.maxTexture3DAlt[0])
+SATEEN_HIP_ATTRIBUTE(418, MaxTextureCubemapLayered, p.maxTextureCubemapLayered[0])
+#undef SATEEN_HIP_ATTRIBUTE
