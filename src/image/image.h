@@ -36,6 +36,7 @@ enum class CodeKind : uint8_t {
   kPortableIr,
   kPtx,
   kNativeIr,  ///< From the native NVIDIA pass, in an object that awaits a device link.
+  kOlderIr,   ///< From the pass for older GPUs, in such an object.
 };
 
 struct Code {

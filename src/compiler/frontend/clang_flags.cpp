@@ -68,8 +68,8 @@ Flags toolkit_flags() {
 }
 
 std::string architecture_list_flag(const Options& options) {
-  std::string portable = fmt::format("-D__CUDA_ARCH_LIST__={}", options.portable.number);
-  return options.native ? fmt::format("{},{}", portable, options.native->number) : portable;
+  return fmt::format("-D__CUDA_ARCH_LIST__={}{}{}", options.older ? fmt::format("{},", options.older->number) : "",
+                     options.portable.number, options.native ? fmt::format(",{}", options.native->number) : "");
 }
 
 Flags clang_command(const std::string& source, const Options& options, Side side) {

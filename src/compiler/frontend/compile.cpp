@@ -19,13 +19,16 @@ struct DevicePass {
   std::unique_ptr<ClangPass> clang;
   DeviceCode code;
   std::string refusal;  ///< Why valid source gave no code.
+
+  bool failed() const { return !clang->module() || !refusal.empty(); }
 };
 
-DevicePass run_device_pass(const std::string& source, const Options& options, Side side) {
-  DevicePass pass{std::make_unique<ClangPass>(source, options, side)};
+/// Compiles for the architecture of `parsed_as`, and makes the code that `side` gives to an image.
+DevicePass run_device_pass(const std::string& source, const Options& options, Side parsed_as, Side side) {
+  DevicePass pass{std::make_unique<ClangPass>(source, options, parsed_as)};
   llvm::Module* module = pass.clang->module();
   if (!module) return pass;
-  const nvidia::Architecture architecture = options.architecture(side);
+  const nvidia::Architecture architecture = options.architecture(parsed_as);
   try {
     prepare_device_module(*module, options, side);
     pass.code = options.relocatable ? relocatable_code(*module, architecture, side)
@@ -40,8 +43,12 @@ class Compilation {
  public:
   Compilation(const std::string& source, const Options& options) : source_(source), options_(options) {
     ClangPass::initialize();
-    portable_ = std::async(std::launch::async, run_device_pass, source, options, Side::kPortable);
-    if (options.native) native_ = std::async(std::launch::async, run_device_pass, source, options, Side::kNative);
+    const auto start = [&](Side side) {
+      return std::async(std::launch::async, run_device_pass, source, options, side, side);
+    };
+    portable_ = start(Side::kPortable);
+    if (options.older) older_ = start(Side::kOlder);
+    if (options.native) native_ = start(Side::kNative);
   }
 
   /// Shows what no earlier pass has said, and stops if this one failed.
@@ -56,15 +63,25 @@ class Compilation {
   std::string image() {
     std::vector<DeviceCode> code;
     DevicePass portable = portable_.get();
-    if (!options_.native) return make_image({{take(portable)}});
-    DevicePass native = native_.get();
-    const bool portable_failed = !portable.clang->module() || !portable.refusal.empty();
-    if (portable_failed && options_.native_suffices) {
-      code.push_back(take(native));
-      warn_of_native_only(portable);
-    } else {
-      code = {take(portable), take(native)};
+    std::optional<DevicePass> older, native;
+    if (options_.older) older = older_.get();
+    if (options_.native) native = native_.get();
+    if (portable.failed() && native && options_.native_suffices) {
+      code.push_back(take(*native));
+      warn_of_failure(portable, fmt::format("will run on NVIDIA's {} alone. For other devices",
+                                            options_.architecture(Side::kNative).name()));
+      return make_image(code);
     }
+    if (portable.failed() && older && !older->failed()) {
+      const nvidia::Architecture lowest = options_.architecture(Side::kOlder);
+      warn_of_failure(portable, fmt::format("will have __CUDA_ARCH__ {} on the CPU and on GPUs before sm_90. For {}",
+                                            lowest.number, options_.portable.name()));
+      portable = run_device_pass(source_, options_, Side::kOlder, Side::kPortable);
+      older.reset();
+    }
+    code.push_back(take(portable));
+    if (older) code.push_back(take(*older));
+    if (native) code.push_back(take(*native));
     return make_image(code);
   }
 
@@ -79,10 +96,9 @@ class Compilation {
     return std::move(pass.code);
   }
 
-  void warn_of_native_only(const DevicePass& portable) const {
+  void warn_of_failure(const DevicePass& portable, const std::string& consequence) const {
     if (!options_.warnings) return;
-    llvm::errs() << "warning: the kernels of " << source_ << " will run on NVIDIA's "
-                 << options_.architecture(Side::kNative).name() << " alone. For other devices:\n";
+    llvm::errs() << "warning: the kernels of " << source_ << ' ' << consequence << ":\n";
     for (const Diagnostic& diagnostic : portable.clang->diagnostics())
       if (!shown_.contains(diagnostic.key)) llvm::errs() << diagnostic.text;
     if (!portable.refusal.empty()) llvm::errs() << portable.refusal << '\n';
@@ -91,7 +107,7 @@ class Compilation {
   const std::string& source_;
   const Options& options_;
   nvidia::Session session_;
-  std::future<DevicePass> portable_, native_;
+  std::future<DevicePass> portable_, older_, native_;
   std::set<std::string> shown_, listed_;
   std::vector<std::string> files_read_;
 };
@@ -117,7 +133,7 @@ Compiled compile_image(const std::string& source, const Options& options) {
 Compiled compile_portable_text(const std::string& source, const Options& options) {
   ClangPass::initialize();
   const nvidia::Session session;
-  const DevicePass pass = run_device_pass(source, options, Side::kPortable);
+  const DevicePass pass = run_device_pass(source, options, Side::kPortable, Side::kPortable);
   for (const Diagnostic& diagnostic : pass.clang->diagnostics()) llvm::errs() << diagnostic.text;
   if (!pass.clang->module()) throw UserError("{} does not compile", source);
   if (!pass.refusal.empty()) throw UserError("{}", pass.refusal);

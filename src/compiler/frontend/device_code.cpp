@@ -93,7 +93,9 @@ void refuse_excess(const image::Kernel& kernel, Module& optimized, const Module&
 }  // namespace
 
 DeviceCode relocatable_code(const Module& module, nvidia::Architecture architecture, Side side) {
-  const auto kind = side == Side::kPortable ? image::CodeKind::kPortableIr : image::CodeKind::kNativeIr;
+  const auto kind = side == Side::kPortable ? image::CodeKind::kPortableIr
+                    : side == Side::kOlder  ? image::CodeKind::kOlderIr
+                                            : image::CodeKind::kNativeIr;
   return {.code = {{kind, architecture.number, to_bitcode(module), architecture.exact}}};
 }
 

@@ -27,8 +27,13 @@ using image::CodeKind;
 struct Unit {
   std::string file;
   std::string identity;
-  std::vector<image::Code> code;  ///< The portable IR first, the native IR last; one of them may be missing.
+  std::vector<image::Code> code;  ///< Those that it has of the older, the portable and the native IR, in that order.
   bool from_archive = false;
+
+  const image::Code& code_for(Side side) const {
+    if (side == Side::kNative) return code.back();
+    return code[side == Side::kPortable && code.front().kind == CodeKind::kOlderIr ? 1 : 0];
+  }
 };
 
 class Inputs {
@@ -72,7 +77,7 @@ class Inputs {
       for (StringRef rest = expectedToOptional(section.getContents()).value_or(""); !rest.empty();) {
         const image::Image image(rest);
         Unit& unit = units_.emplace_back(Unit{name, image.identity(), {}, from_archive});
-        for (const CodeKind kind : {CodeKind::kPortableIr, CodeKind::kNativeIr})
+        for (const CodeKind kind : {CodeKind::kOlderIr, CodeKind::kPortableIr, CodeKind::kNativeIr})
           if (image.has(kind)) unit.code.push_back(image.code(kind));
         rest = rest.drop_front(image.bytes().size());
       }
@@ -101,7 +106,7 @@ DeviceCode link(std::span<const Unit> units, Side side, bool line_info) {
   std::unique_ptr<Module> joined;
   nvidia::Architecture architecture{.number = 0};
   for (const Unit& unit : units) {
-    const image::Code& code = side == Side::kPortable ? unit.code.front() : unit.code.back();
+    const image::Code& code = unit.code_for(side);
     if (code.architecture >= architecture.number) architecture = {code.architecture, code.exact};
     auto next = parseBitcodeFile(MemoryBufferRef(code.bytes, unit.file), context);
     if (!next) throw UserError("the device code of {} is damaged: {}", unit.file, toString(next.takeError()));
@@ -147,8 +152,12 @@ DeviceLink link_device_code(std::span<const std::string> inputs, const Options& 
   if (!units.empty()) {
     const nvidia::Session session;
     std::vector<DeviceCode> passes;
-    if (all_of(units, [](const Unit& unit) { return unit.code.front().kind == CodeKind::kPortableIr; }))
+    if (all_of(units, [](const Unit& unit) { return unit.code.front().kind != CodeKind::kNativeIr; })) {
       passes.push_back(link(units, Side::kPortable, options.line_info));
+      const uint32_t portable = passes.front().code.front().architecture;
+      if (all_of(units, [&](const Unit& unit) { return unit.code_for(Side::kOlder).architecture < portable; }))
+        passes.push_back(link(units, Side::kOlder, options.line_info));
+    }
     if (any_of(units, [](const Unit& unit) { return unit.code.back().kind == CodeKind::kNativeIr; }))
       passes.push_back(link(units, Side::kNative, options.line_info));
     for (const std::string& warning : passes.front().warnings)

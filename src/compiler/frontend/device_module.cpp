@@ -88,7 +88,7 @@ void prepare_device_module(Module& module, const Options& options, Side side) {
     settle_contraction(function);
     if (options.approximate_division) approximate_divisions(function);
   }
-  if (side == Side::kPortable) lower_inline_ptx(module);
+  if (side != Side::kNative) lower_inline_ptx(module);
 }
 
 void close_device_module(Module& module, Side side) {
@@ -103,7 +103,7 @@ void close_device_module(Module& module, Side side) {
     if (named) roots.push_back(&value);
   }
   keep_only(module, roots);
-  if (side != Side::kPortable) return;
+  if (side == Side::kNative) return;
   lower_inline_ptx(module);
   refuse_vendor_intrinsics(module);
 }

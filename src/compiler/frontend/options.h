@@ -8,13 +8,14 @@
 
 namespace sateen::frontend {
 
-/// The passes over a source.
-enum class Side : uint8_t { kHost, kPortable, kNative };
+/// The passes over a source. The older one is like the portable one, but serves only the GPUs that cannot run that.
+enum class Side : uint8_t { kHost, kPortable, kOlder, kNative };
 
 struct Options {
   /// In the spelling of Clang's driver. Every pass gets them, as nvcc's passes all get the host compiler's.
   std::vector<std::string> flags;
   nvidia::Architecture portable;
+  std::optional<nvidia::Architecture> older;   ///< For a build that also asks for less than `portable`.
   std::optional<nvidia::Architecture> native;  ///< For a build that asks for sm_90 or later.
   bool native_suffices = false;                ///< The build asks for nothing earlier than `native`.
   bool relocatable = false;
@@ -27,7 +28,11 @@ struct Options {
   bool list_system_headers = true;
   bool warnings = true;
 
-  nvidia::Architecture architecture(Side side) const { return side == Side::kNative && native ? *native : portable; }
+  nvidia::Architecture architecture(Side side) const {
+    return side == Side::kNative  ? native.value_or(portable)
+           : side == Side::kOlder ? older.value_or(portable)
+                                  : portable;
+  }
 };
 
 }  // namespace sateen::frontend

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "drivers/driver.h"
 #include "support/error.h"
 
 namespace sateen::cc {
@@ -18,11 +19,23 @@ uint32_t nearest(std::span<const uint32_t> known, uint32_t number) {
   return after == known.begin() ? *after : *(after - 1);
 }
 
+/// Those of this machine's GPUs.
+Architectures present() {
+  Architectures found;
+  for (const auto& device : driver::discover_nvidia().devices)
+    found.push_back({static_cast<uint32_t>(device->properties().major * 100 + device->properties().minor * 10)});
+  return found;
+}
+
 }  // namespace
 
-std::optional<nvidia::Architecture> parse_architecture(std::string_view name) {
-  if (name == "native" || name == "all" || name == "all-major" || name.starts_with("gfx") || name == "amdgcnspirv")
-    return std::nullopt;
+Architectures parse_architecture(std::string_view name) {
+  if (name.starts_with("gfx") || name == "amdgcnspirv") return {};
+  if (name == "all" || name == "all-major") return {{750}, {800}, {900}};
+  if (name == "native") {
+    const Architectures found = present();
+    return found.empty() ? Architectures{{750}, {800}} : found;
+  }
   const size_t split = name.find('_');
   const std::string_view family = name.substr(0, split);
   if (split != std::string_view::npos && (family == "sm" || family == "compute" || family == "lto")) {
@@ -31,16 +44,19 @@ std::optional<nvidia::Architecture> parse_architecture(std::string_view name) {
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
     const std::string_view suffix(end, digits.end());
     if (error == std::errc() && (suffix.empty() || suffix == "a" || suffix == "f"))
-      return nvidia::Architecture{number * 10U, suffix == "a"};
+      return {{number * 10U, suffix == "a"}};
   }
   throw UserError("'{}' is no architecture; use a name such as sm_80, compute_90, native or all", name);
 }
 
 void choose_passes(std::span<const nvidia::Architecture> asked, frontend::Options& options) {
   if (asked.empty()) return;
-  const uint32_t lowest = std::ranges::min(asked, {}, &nvidia::Architecture::number).number;
-  options.portable = {nearest(kPortable, lowest)};
-  options.native_suffices = lowest >= kNative.front();
+  const auto [lowest, highest] = std::ranges::minmax(asked, {}, &nvidia::Architecture::number);
+  // Host code picks its kernels by the device's compute capability, and the CPU's is that of the last portable one.
+  options.portable = {nearest(kPortable, highest.number)};
+  if (const uint32_t older = nearest(kPortable, lowest.number); older < options.portable.number)
+    options.older = {older};
+  options.native_suffices = lowest.number >= kNative.front();
   for (const nvidia::Architecture& each : asked) {
     if (each.number < kNative.front()) continue;
     const nvidia::Architecture native{nearest(kNative, each.number), each.exact};

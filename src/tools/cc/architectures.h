@@ -7,8 +7,10 @@
 
 namespace sateen::cc {
 
-/// Reads a value of -arch or -code. Gives nothing for a name that asks for no particular one, such as `native`.
-std::optional<nvidia::Architecture> parse_architecture(std::string_view name);
+using Architectures = std::vector<nvidia::Architecture>;
+
+/// What a value of -arch or -code asks for. That is nothing for one of AMD's names.
+Architectures parse_architecture(std::string_view name);
 
 void choose_passes(std::span<const nvidia::Architecture> asked, frontend::Options& options);
 

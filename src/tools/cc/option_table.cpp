@@ -41,7 +41,7 @@ void add_architectures(Reading& line, Value value) {
   std::erase_if(names, [](char letter) { return std::string_view("[]\"' ").find(letter) != std::string_view::npos; });
   for (const std::string& name : split_list(names)) {
     if (name == "cpu" || name == "nvidia") continue;  // HIP programs pass a device's gcnArchName to hipRTC.
-    if (const auto architecture = parse_architecture(name)) line.architectures.push_back(*architecture);
+    for (const nvidia::Architecture& each : parse_architecture(name)) line.architectures.push_back(each);
   }
 }
 
