@@ -116,6 +116,10 @@ INDICES = [
     *["(u64(@A + p.near_wrap) >> 17)", "(i64(int(@A + 0x7fffffe0u + p.small)) % 4099)"],
     *["((u64(@A + p.near_wrap) + p.past_wrap) % 60001)", "((@A + @K) & 63)", "((@A + @K) % 1000)"],
     *["(@A / 2)", "(@A / 32)", "(@A % 24)", "(@A ^ 1)", "(@A | 4)", "(@A & ~3u)", "min(@A, total - p.small % total)"],
+    *["(@A ^ (@K & 63))", "(gid ^ (@K & 127))", "(@A / (p.small * 31) * 3 + @A % (p.small * 31))", "(@A >> 7)"],
+    *["min(max(int(@A) - int(p.small), 0), int(total) - 9)", "((int(@A) - 40) % int(p.small * 50))"],
+    *["(@A & ((32 << p.small) - 1 - (@K & 2)))", "(int(gid) - 3 < 0 ? total - 1 : gid - 3)", "max(200 - int(@A), -9)"],
+    *["(gid == p.small * 9 ? 0 : gid + 1)", "(gid + p.near_wrap < 70 ? gid : gid + 5)", "(u64(gid) % (p.small * 60))"],
     *["max(int(@A) - 5, 0)", "(@B ? @A : @A)", "(@U & 0xffff)", "short(@U)", "(a0 & 0xffff)", "short(a1)"],
 ]
 LINEAR = [

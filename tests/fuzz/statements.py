@@ -24,6 +24,20 @@ STORES = [
     *["#v = atomicCAS(&out->columns[gid * 4], 0, @U);", "atomicMax(&counts[4 + (@U & 3)], @U);"],
     *["*(volatile u32*)&tile[tid] = @U;", "#v += *(volatile u32*)&out->rows[gid];"],
 ]
+# Loops along a row, n long and at most 70, of elements of type #t. `row` is the thread's own, and has 88 words.
+WALKS = [
+    "u32 at = @I & 0x7fff; for (u32 k = 0; k < n; ++k) h = mix(h, fold(u64(as<#t>(in)[at + k])));",
+    "for (int k = 0; k < int(n); ++k) row[k] = in[tid % 600 * p.small * 9 + k] + k;",
+    "for (u32 k = 0; k < n; ++k) row[k] = mix(row[k], k);",
+    "u32 to = #e, from = #e; for (u32 k = 0; k < n; ++k) row[k + to] = mix(row[k + from], k);",
+    "u32 to = #e; for (u32 k = 0; k < n; ++k) row[k] = h + k, h = mix(h, row[k + to]);",
+    "u32 to = #e; for (u32 k = 0; k < n; ++k) row[k + to] = k, row[k] = h;",
+    "u32 from = @K % 88; for (u32 k = 0; k < n; ++k) row[k] = mix(row[from], k);",
+    "for (u32 k = 0; k < n; ++k) { row[k] = h + k; if (k > 0 && in[k] & 1) h += row[n - k]; }",
+    "for (u32 k = 0; k < n / 2; ++k) reinterpret_cast<#t*>(row)[k] += #t(in[gid + k]);",
+    "u32 at = #e; row[at] = @U, row[at + 1] = @U, row[at + 2] += row[at + 3];",
+    "out->flipped[gid ^ (p.random[2] & 63)] += @U;",
+]
 # Each cell is changed by one operation, whose order does not matter.
 ATOMICS = [
     *[
@@ -95,6 +109,8 @@ class Statements:
             kinds[self.barrier] = 2.5
         if place.repeats <= 4 and place.may_wait:
             kinds[self.lock] = 0.3
+        if place.repeats <= 4:
+            kinds[self.walk] = 1.5
         return kinds
 
     def one_of(self, templates, place, level=THREAD, result=None):
@@ -108,6 +124,8 @@ class Statements:
             "#c": choice(["0", "(@K & 63)", "(@U & 63)", "lane", "(tid & 3)"]),
             "#m": place.mask,
             "#w": choice(["32", "32", "16", "8", "2"]),
+            "#t": choice(["u8", "u16", "u32", "u64"]),
+            "#e": choice(["0", "1", "p.one", "(@K & 15)", "(@U & 3)"]),
             "#d": choice(["1", "4", "16", "(@K & 31)", "(@U & 31)"]),
         }
         for word, meaning in words.items():
@@ -125,6 +143,10 @@ class Statements:
 
     def atomic(self, place):
         return self.one_of([text for text in ATOMICS if place.may_wait or "_sync" not in text], place)
+
+    def walk(self, place):
+        opening = "u32 n = @K % 71, *row = out->walked + gid * (88 + (p.small & 6));"
+        return self.one_of([f"{{ {opening}\n  {text} }}" for text in WALKS], place)
 
     def lock(self, place):
         return self.one_of(LOCKS, place)

@@ -43,6 +43,8 @@ struct Triple {
   X(u32, wrapped8, kMaxThreads* kSlots)   \
   X(u16, wrapped16, 1 << 16)              \
   X(u32, swept, kMaxThreads * 2 * kSlots) \
+  X(u32, flipped, kMaxThreads)            \
+  X(u32, walked, kMaxThreads * 96)        \
   X(u32, cells, 1024)                     \
   X(u32, atomics, 1024)                   \
   X(u64, wide_sums, 64)                   \

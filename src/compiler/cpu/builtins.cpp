@@ -46,6 +46,9 @@ constexpr Entry kEntries[] = {
     {Builtin::kTally, "sateen.tally", false},
     {Builtin::kTallied, "sateen.tallied", false},
     {Builtin::kPermute, "sateen.permute", true},
+    {Builtin::kAll, "sateen.all", false},
+    {Builtin::kReadRows, "sateen.read_rows", false},
+    {Builtin::kWriteRows, "sateen.write_rows", false},
 };
 
 }  // namespace

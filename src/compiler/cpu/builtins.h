@@ -47,6 +47,11 @@ enum class Builtin {
   kTally,    ///< (predicate): counts towards the next barrier's result.
   kTallied,  ///< The last barrier's result.
   kPermute,  ///< (values, lanes), on whole vectors.
+  kAll,      ///< (condition): true only if it holds in all of the gang's active lanes.
+  /// (buffer, row, count, element size): copies `count` elements of each lane's row to or from the gang's buffer, which
+  /// holds a vector for each.
+  kReadRows,
+  kWriteRows,
 };
 
 enum class Area : uint32_t { kArguments, kVariables, kShared, kDynamicShared, kFrame, kExchange };

@@ -3,12 +3,16 @@
 #include <string>
 
 namespace llvm {
+class DILocation;
 class Instruction;
-}
+}  // namespace llvm
 
 namespace sateen {
 
-/// "file:line" of the innermost frame outside Sateen's own headers, or the function's name if there is no line table.
+/// The innermost frame outside Sateen's own headers.
+const llvm::DILocation& users_frame(const llvm::DILocation& location);
+
+/// "file:line" of the user's frame, or the function's name if there is no line table.
 std::string source_location(const llvm::Instruction& instruction);
 
 }  // namespace sateen

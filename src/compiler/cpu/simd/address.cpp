@@ -32,11 +32,17 @@ Value* in_lane(Lanes& lanes, Value* value, unsigned segment, Value* lane, unsign
                    }));
 }
 
-/// The value in one lane of the gang. What has 64 bits is computed afresh, which spares a vector of it.
+/// The value in one lane of the gang. What has 64 bits is computed afresh, which spares a vector of it, and so is a
+/// butterfly's index.
 Value* in_any_lane(Lanes& lanes, Value* value, Value* lane, unsigned depth) {
   if (lanes.shape(value).is_uniform()) return lanes.scalar(value);
+  if (lanes.shape(value).is_exact() && lanes.gangs.segments() == 1)
+    return in_lane(lanes, value, 0, lanes.builder.CreateZExt(lane, lanes.builder.getInt64Ty()));
   auto* instruction = cast<Instruction>(value);
-  const bool is_long = value->getType()->isPointerTy() || value->getType()->isIntegerTy(64);
+  const bool is_long =
+      value->getType()->isPointerTy() || value->getType()->isIntegerTy(64) ||
+      (instruction->getOpcode() == Instruction::Xor && lanes.shape(instruction->getOperand(0)).is_exact() &&
+       lanes.shape(instruction->getOperand(1)).is_exact());
   const bool is_plain =
       isa<GetElementPtrInst, SExtInst, ZExtInst, BinaryOperator>(value) && !instruction->isIntDivRem();
   if (!is_long || !is_plain || depth == kMaxDepth / 2)
@@ -115,6 +121,8 @@ Value* segment_start(Lanes& lanes, Value* pointer, unsigned segment, Mask mask) 
   return builder.CreatePtrAdd(in_lane(lanes, pointer, segment, lane),
                               builder.CreateMul(lane, builder.getInt64(-shape.stride)));
 }
+
+Value* address_in_lane(Lanes& lanes, Value* pointer, Value* lane) { return in_any_lane(lanes, pointer, lane, 0); }
 
 ScatteredAddress::ScatteredAddress(Lanes& lanes, Value* pointer, bool owned, Mask mask) : builder_(lanes.builder) {
   SmallVector<GetElementPtrInst*> steps;

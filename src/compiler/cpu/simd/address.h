@@ -8,6 +8,9 @@ namespace sateen::cpu {
 /// `mask` covers the segment alone. If none of its lanes is active, the result is arbitrary.
 llvm::Value* segment_start(Lanes& lanes, llvm::Value* pointer, unsigned segment, Mask mask);
 
+/// The pointer that one lane of the gang holds.
+llvm::Value* address_in_lane(Lanes& lanes, llvm::Value* pointer, llvm::Value* lane);
+
 /// Any pointer, as 32-bit steps from one base where those are sure to reach, and as whole pointers otherwise.
 class ScatteredAddress {
  public:

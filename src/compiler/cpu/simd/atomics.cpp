@@ -71,6 +71,7 @@ Value* emit_atomic(Lanes& lanes, Instruction& update, Mask mask) {
     }
     if (modify->getOperation() == AtomicRMWInst::Add) return add_with_results(lanes, *modify, mask);
   }
+  lanes.report.add(update, Remark::kAtomicByLane);
   const bool owned = update.hasMetadata(kOwnedAccess);
   const ScatteredAddress address(lanes, pointer, owned, mask);
   SmallVector<Value*> inputs{address.parts()};
@@ -85,7 +86,7 @@ Value* emit_atomic(Lanes& lanes, Instruction& update, Mask mask) {
     return update_once(lanes, update, operands);
   };
   return lanes.for_each_lane(mask, inputs, types, update.use_empty() ? nullptr : update.getType(), one_lane,
-                             owned ? 8 : 1);
+                             owned ? kLaneUnroll : 1);
 }
 
 }  // namespace sateen::cpu

@@ -46,22 +46,27 @@ Value* permute_in_registers(IRBuilder<>& builder, Value* values, Value* sources,
   const auto part = [&](Value* vector, unsigned first) {
     return builder.CreateShuffleVector(vector, createSequentialMask(first, lanes, 0));
   };
-  const char* name = target.isa() == VectorIsa::kAvx512 ? "llvm.x86.avx512.permvar.si.512" : "llvm.x86.avx2.permd";
-  Type* type = FixedVectorType::get(builder.getInt32Ty(), lanes);
-  const FunctionCallee permute = builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type, type, type);
   SmallVector<Value*> results;
   for (unsigned to = 0; to < kWarpSize; to += lanes) {
     Value* wanted = part(sources, to);
-    Value* result = builder.CreateCall(permute, {part(values, 0), wanted});
+    Value* result = permute_register(builder, part(values, 0), wanted);
     for (unsigned from = lanes; from < kWarpSize; from += lanes)
-      result = builder.CreateSelect(builder.CreateICmpSGT(wanted, ConstantInt::get(type, from - 1)),
-                                    builder.CreateCall(permute, {part(values, from), wanted}), result);
+      result = builder.CreateSelect(builder.CreateICmpSGT(wanted, ConstantInt::get(wanted->getType(), from - 1)),
+                                    permute_register(builder, part(values, from), wanted), result);
     results.push_back(result);
   }
   return concatenateVectors(builder, results);
 }
 
 }  // namespace
+
+Value* permute_register(IRBuilder<>& builder, Value* values, Value* sources) {
+  Type* type = sources->getType();
+  const char* name = type->getPrimitiveSizeInBits() == 512 ? "llvm.x86.avx512.permvar.si.512" : "llvm.x86.avx2.permd";
+  const FunctionCallee permute = builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type, type, type);
+  return builder.CreateBitCast(builder.CreateCall(permute, {builder.CreateBitCast(values, type), sources}),
+                               values->getType());
+}
 
 Value* reduce_lanes(Lanes& lanes, Intrinsic::ID reduction, Value* values, Mask mask) {
   Value* identity = getReductionIdentity(reduction, values->getType()->getScalarType(), {});

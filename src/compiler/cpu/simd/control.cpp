@@ -103,10 +103,9 @@ class Emitter {
     if (graph.nodes[node].loop) return emit_loop(*graph.nodes[node].loop, mask);
     BasicBlock& block = *graph.nodes[node].block;
     lanes_.begin_block();
-    std::optional<InterleavedAccesses> groups;
-    if (!mask) groups.emplace(lanes_, block);
+    InterleavedAccesses groups(lanes_, block, mask);
     for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
-      if (!groups || !groups->emit(instruction)) widen(lanes_, instruction, mask, surroundings_);
+      if (!groups.emit(instruction)) widen(lanes_, instruction, mask, surroundings_);
       ++emitted_;
     }
   }
@@ -155,6 +154,9 @@ class Emitter {
       return follow(flow, node, 1);
     }
     const int meeting = graph.nodes[node].post_dominator;
+    if (builtin_of(condition) != Builtin::kAlive)
+      lanes_.report.add(*graph.nodes[node].block->getTerminator(),
+                        meeting == graph.end() ? Remark::kDivergentLoop : Remark::kDivergentBranch);
     const bool pays = meeting == graph.end() ||
                       !all_of(graph.between(node, meeting), [&](int inner) { return is_trivial(graph, inner); });
     if (!flow.mask && pays && emitted_ < budget_) {

@@ -122,6 +122,7 @@ Shape Divergence::compute_call(const CallInst& call) const {
     case Builtin::kTallied:
       return Shape::uniform();
     case Builtin::kGang:
+    case Builtin::kAll:
       return per_gang;
     case Builtin::kLane:
       return scope_ == Scope::kBlock ? Shape::varying()

@@ -100,6 +100,10 @@ void legalize(Function& kernel, const Target& target) {
     const auto* disjoint = dyn_cast<PossiblyDisjointInst>(instruction);
     if (call && (is_hint(*call) || builtin_of(call) == Builtin::kExit))  // An exit is followed by `unreachable`.
       replace_instruction(call, call->use_empty() ? nullptr : PoisonValue::get(call->getType()));
+    else if (call && call->getIntrinsicID() == Intrinsic::usub_sat)  // LLVM's form of `max(x - 1, 0)`.
+      replace_instruction(call, builder.CreateSub(builder.CreateBinaryIntrinsic(Intrinsic::umax, call->getArgOperand(0),
+                                                                                call->getArgOperand(1)),
+                                                  call->getArgOperand(1)));
     else if (isa<UnreachableInst>(instruction))
       replace_instruction(instruction, builder.CreateRetVoid());
     else if (auto* cast = dyn_cast<BitCastInst>(instruction))

@@ -1,7 +1,7 @@
 // A gang that runs a whole grid-stride loop touches a line or two and then jumps by the size of the grid, which no
 // hardware prefetcher follows. With a barrier on the back edge the block's gangs take each trip in turn, and together
 // read a longer run. Threads that have left the loop count as arrived only if they return, so that needs a kernel in
-// which no thread otherwise waits. In others, such as reductions, each gang prefetches what the next will read.
+// which no thread otherwise waits.
 #include "compiler/cpu/simd/grid_stride.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -41,20 +41,6 @@ bool can_pause(Function& kernel) {
   });
 }
 
-void prefetch_in(const Loop& loop) {
-  for (BasicBlock* block : loop.blocks()) {
-    SmallPtrSet<const Value*, 8> covered;
-    for (Instruction& instruction : *block) {
-      auto* load = dyn_cast<LoadInst>(&instruction);
-      if (!load || !covered.insert(load->getPointerOperand()->stripInBoundsConstantOffsets()).second) continue;
-      IRBuilder<> builder(load);
-      Value *read = builder.getInt32(0), *second_level = builder.getInt32(2), *data = builder.getInt32(1);
-      builder.CreateIntrinsic(Intrinsic::prefetch, {load->getPointerOperandType()},
-                              {load->getPointerOperand(), read, second_level, data});
-    }
-  }
-}
-
 }  // namespace
 
 void order_grid_strides(Function& kernel) {
@@ -66,9 +52,7 @@ void order_grid_strides(Function& kernel) {
   if (found.size() == 1 && can_pause(kernel)) {
     IRBuilder<> builder(SplitEdge(found[0]->getLoopLatch(), found[0]->getHeader())->getTerminator());
     call_builtin(builder, Builtin::kBarrier, builder.getVoidTy());
-    return;
   }
-  for (const Loop* loop : found) prefetch_in(*loop);
 }
 
 }  // namespace sateen::cpu

@@ -4,7 +4,7 @@
 
 namespace sateen::cpu {
 
-/// Loops must be in LLVM's simplified form, and yields in place. A prefetch that this adds is for the next gang.
+/// Loops must be in LLVM's simplified form, and yields in place.
 void order_grid_strides(llvm::Function& kernel);
 
 }  // namespace sateen::cpu

@@ -5,12 +5,19 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/cpu/simd/address.h"
+#include "compiler/cpu/simd/likely_stride.h"
+#include "compiler/cpu/simd/memory_access.h"
+#include "compiler/cpu/simd/private_memory.h"
+
 using namespace llvm;
 
 namespace sateen::cpu {
 namespace {
 
-constexpr int64_t kMaxMembers = 8;
+constexpr int64_t kMaxMembers = 8, kMaxBufferedBytes = 16;
+/// Lanes::for_each_lane uses those before it.
+constexpr unsigned kBuffer = 2;
 
 /// Addresses with one key are a known distance apart. That holds even if the index wraps: see Shape::wraps.
 using Key = std::tuple<Value*, Value*, int64_t, int64_t>;  // Base, index, scale, and the size of an element.
@@ -23,11 +30,10 @@ int64_t element_size(const Instruction* access) {
 std::optional<std::pair<Key, int64_t>> locate(Instruction& access, const Lanes& lanes) {
   using namespace PatternMatch;
   Value* pointer = getLoadStorePointerOperand(&access);
-  if (!pointer || is_communication(access)) return std::nullopt;
-  const Type* type = getLoadStoreType(&access);
-  const int64_t size = element_size(&access), stride = lanes.shape(pointer).stride;
-  if ((!type->isIntegerTy() && !type->isFloatingPointTy()) || type->getPrimitiveSizeInBits() != 8 * uint64_t(size) ||
-      !isPowerOf2_64(size) || size > 8 || stride % size != 0 || stride < 2 * size || stride > kMaxMembers * size)
+  if (!pointer || is_communication(access) || !moves_an_element(access) || getLoadStoreType(&access)->isPointerTy())
+    return std::nullopt;
+  const int64_t size = element_size(&access);
+  if (const auto stride = likely_stride(pointer, lanes.divergence); stride && std::abs(*stride) < 2 * size)
     return std::nullopt;
 
   APInt offset(64, 0);
@@ -81,7 +87,7 @@ SmallVector<Value*> transpose(Lanes& lanes, SmallVector<Value*> registers, bool 
 }  // namespace
 
 // A group's loads all happen at its first, and its stores at its last, so whatever might overlap them ends a group.
-InterleavedAccesses::InterleavedAccesses(Lanes& lanes, BasicBlock& block) : lanes_(lanes) {
+InterleavedAccesses::InterleavedAccesses(Lanes& lanes, BasicBlock& block, Mask mask) : lanes_(lanes), mask_(mask) {
   MapVector<Key, Accesses> loads, stores;
   const auto close = [&](MapVector<Key, Accesses>& open, function_ref<bool(const Key&, const Accesses&)> stays) {
     open.remove_if([&](auto& entry) {
@@ -110,17 +116,23 @@ InterleavedAccesses::InterleavedAccesses(Lanes& lanes, BasicBlock& block) : lane
 }
 
 void InterleavedAccesses::add_groups(ArrayRef<std::pair<int64_t, Instruction*>> accesses) {
-  Instruction* sample = accesses[0].second;
-  const int64_t size = element_size(sample);
-  const size_t count = lanes_.shape(getLoadStorePointerOperand(sample)).stride / size;
-  while (accesses.size() >= count) {
-    const auto run = accesses.take_front(count);
-    const bool complete = all_of(enumerate(run), [&](const auto& member) {
-      return member.value().first == run[0].first + static_cast<int64_t>(member.index()) * size;
-    });
-    accesses = accesses.drop_front(complete ? count : 1);
-    if (!complete) continue;
-    Group& group = groups_.emplace_back(Group{to_vector(make_second_range(run)), run[0].second});
+  while (!accesses.empty()) {
+    Instruction* first = accesses[0].second;
+    const int64_t size = element_size(first), stride = lanes_.shape(getLoadStorePointerOperand(first)).stride;
+    int64_t run = 1;
+    while (std::cmp_less(run, accesses.size()) && accesses[run].first == accesses[0].first + run * size) ++run;
+    const int64_t step = stride > 0 && stride % size == 0 ? stride / size : INT64_MAX;
+    const bool is_whole =
+        !mask_ && step <= std::min(run, kMaxMembers) && all_of(accesses.take_front(step), [&](const auto& access) {
+          return lanes_.shape(getLoadStorePointerOperand(access.second)).stride == stride;
+        });
+    const bool loads_densely =
+        isa<LoadInst>(first) && step <= kMaxDenseStep && (!mask_ || first->hasMetadata(kOwnedAccess));
+    const int64_t count = is_whole ? step : loads_densely ? 1 : std::min({run, kMaxBufferedBytes / size, kMaxMembers});
+    const auto members = to_vector(make_second_range(accesses.take_front(count)));
+    accesses = accesses.drop_front(count);
+    if (count == 1) continue;
+    Group& group = groups_.emplace_back(Group{.members = members, .place = first, .is_buffered = !is_whole});
     for (Instruction* member : group.members) {
       group_of_[member] = &group;
       if (member->comesBefore(group.place) == isa<LoadInst>(member)) group.place = member;
@@ -130,23 +142,46 @@ void InterleavedAccesses::add_groups(ArrayRef<std::pair<int64_t, Instruction*>> 
 
 bool InterleavedAccesses::emit(Instruction& instruction) {
   Group* group = group_of_.lookup(&instruction);
-  if (group && group->place == &instruction) {
-    lanes_.builder.SetCurrentDebugLocation(instruction.getDebugLoc());
-    const unsigned chunk =
-        std::min<unsigned>(lanes_.gangs.segment, lanes_.target.vector_bits() / 8 / element_size(&instruction));
-    isa<LoadInst>(instruction) ? load(*group, chunk) : store(*group, chunk);
-  }
-  return group != nullptr;
+  if (!group) return false;
+  lanes_.report.add(instruction, Remark::kTransposed);
+  if (group->place != &instruction) return true;
+  lanes_.builder.SetCurrentDebugLocation(instruction.getDebugLoc());
+  const unsigned chunk =
+      std::min<unsigned>(lanes_.gangs.segment, lanes_.target.vector_bits() / 8 / element_size(&instruction));
+  if (isa<StoreInst>(instruction)) store(*group, chunk);
+  if (group->is_buffered) copy_by_lane(*group);
+  if (isa<LoadInst>(instruction)) load(*group, chunk);
+  return true;
+}
+
+void InterleavedAccesses::copy_by_lane(const Group& group) {
+  IRBuilder<>& builder = lanes_.builder;
+  const int64_t size = element_size(group.place), own = find(group.members, group.place) - group.members.begin();
+  Type* type = FixedVectorType::get(builder.getIntNTy(8 * size), group.members.size());
+  const ScatteredAddress address(lanes_, getLoadStorePointerOperand(group.place),
+                                 group.place->hasMetadata(kOwnedAccess), mask_);
+  lanes_.for_each_lane(
+      mask_, {address.parts()}, {address.part_type()}, nullptr,
+      [&](ArrayRef<Value*> part) {
+        Value* from = builder.CreatePtrAdd(address.resolve(part[0]), builder.getInt64(-own * size));
+        Value* to = builder.CreateInBoundsGEP(ArrayType::get(builder.getInt8Ty(), size * group.size()),
+                                              lanes_.buffer(kBuffer), lanes_.running_lane());
+        if (isa<StoreInst>(group.place)) std::swap(from, to);
+        return builder.CreateAlignedStore(builder.CreateAlignedLoad(type, from, Align(1)), to, Align(1));
+      },
+      kLaneUnroll);
 }
 
 SmallVector<Value*> InterleavedAccesses::addresses(const Group& group, unsigned chunk) {
   const int64_t size = element_size(group.place), own = find(group.members, group.place) - group.members.begin();
-  const auto elements = static_cast<int64_t>(group.members.size() * lanes_.gangs.segment);
+  const auto elements = static_cast<int64_t>(group.size() * lanes_.gangs.segment);
   SmallVector<Value*> result;
   for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment) {
-    Value* start = lanes_.scalar(getLoadStorePointerOperand(group.place), segment);
+    Value* start =
+        group.is_buffered ? lanes_.buffer(kBuffer) : lanes_.scalar(getLoadStorePointerOperand(group.place), segment);
+    const int64_t first = group.is_buffered ? segment * elements : -own;
     for (int64_t element = 0; element < elements; element += chunk)
-      result.push_back(lanes_.builder.CreatePtrAdd(start, lanes_.builder.getInt64((element - own) * size)));
+      result.push_back(lanes_.builder.CreatePtrAdd(start, lanes_.builder.getInt64((first + element) * size)));
   }
   return result;
 }
@@ -156,7 +191,7 @@ void InterleavedAccesses::load(Group& group, unsigned chunk) {
   Type* type = FixedVectorType::get(group.place->getType(), chunk);
   for (Value* address : addresses(group, chunk))
     group.registers.push_back(builder.CreateAlignedLoad(type, address, Align(1)));
-  std::vector<SmallVector<Value*>> pieces(group.members.size());
+  std::vector<SmallVector<Value*>> pieces(group.size());
   for (size_t first = 0; first < group.registers.size(); first += pieces.size())
     for (auto [own, piece] :
          zip(pieces, transpose(lanes_, to_vector(ArrayRef(group.registers).slice(first, pieces.size())), false)))
@@ -171,12 +206,13 @@ void InterleavedAccesses::store(const Group& group, unsigned chunk) {
   const auto values = map_to_vector(group.members, [](Instruction* member) { return member->getOperand(0); });
   const Group* source = group_of_.lookup(values[0]);
   SmallVector<Value*> registers;
-  if (source && equal(source->members, values)) {
+  if (source && equal(source->members, values) && source->size() == group.size()) {
     registers = source->registers;
   } else {
     Type* type = lanes_.wide_type(values[0]->getType());
-    const auto vectors =
+    auto vectors =
         map_to_vector(values, [&](Value* value) { return builder.CreateBitCast(lanes_.vector(value), type); });
+    vectors.resize(group.size(), PoisonValue::get(type));
     for (unsigned first = 0; first < lanes_.gangs.width; first += chunk)
       append_range(
           registers,

@@ -1,4 +1,5 @@
-// Accesses to all the members of each lane's small struct, such as a float4, as whole vectors and a transposition.
+// Accesses to the members of each lane's small struct, such as a float4, as whole vectors and a transposition.
+// Structs that do not lie side by side are copied to or from a buffer in which they do, each with one move.
 #pragma once
 #include <deque>
 
@@ -6,10 +7,10 @@
 
 namespace sateen::cpu {
 
-/// The groups of one block, for one emission of it with all lanes active.
+/// The groups of one block, for one emission of it.
 class InterleavedAccesses {
  public:
-  InterleavedAccesses(Lanes& lanes, llvm::BasicBlock& block);
+  InterleavedAccesses(Lanes& lanes, llvm::BasicBlock& block, Mask mask);
 
   /// Returns whether the instruction belongs to a group, and so needs no other code.
   bool emit(llvm::Instruction& instruction);
@@ -19,14 +20,20 @@ class InterleavedAccesses {
     llvm::SmallVector<llvm::Instruction*> members;  ///< In the order of their addresses.
     llvm::Instruction* place;                       ///< The first load, or the last store.
     llvm::SmallVector<llvm::Value*> registers;      ///< What was loaded, as it lies in memory.
+    bool is_buffered = false;
+
+    /// With the padding that a buffer gives it.
+    size_t size() const { return is_buffered ? llvm::PowerOf2Ceil(members.size()) : members.size(); }
   };
 
   void add_groups(llvm::ArrayRef<std::pair<int64_t, llvm::Instruction*>> accesses);
+  void copy_by_lane(const Group& group);
   llvm::SmallVector<llvm::Value*> addresses(const Group& group, unsigned chunk);
   void load(Group& group, unsigned chunk);
   void store(const Group& group, unsigned chunk);
 
   Lanes& lanes_;
+  Mask mask_;
   std::deque<Group> groups_;
   llvm::DenseMap<llvm::Value*, Group*> group_of_;
 };

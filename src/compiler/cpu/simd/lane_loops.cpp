@@ -7,6 +7,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/cpu/simd/division.h"
 #include "compiler/cpu/simd/likely_stride.h"
 
 using namespace llvm;
@@ -89,6 +90,7 @@ void emit_loop_by_lane(Lanes& lanes, const FlowGraph& loop, Mask mask) {
   IRBuilder<>& builder = lanes.builder;
   const Blocks blocks = blocks_in(loop);
   BasicBlock *header = blocks[0], *exit = loop.nodes[loop.exit()].block;
+  lanes.report.add(*header->getTerminator(), Remark::kLoopByLane);
   const auto results = to_vector(make_pointer_range(exit->phis()));
   SetVector<Value*> inputs;
   const auto take_inputs = [&](Instruction& user) {
@@ -114,6 +116,10 @@ void emit_loop_by_lane(Lanes& lanes, const FlowGraph& loop, Mask mask) {
     builder.SetInsertPoint(copies.back());
     const auto phis = map_to_vector(results, [&](const PHINode* phi) { return builder.Insert(phi->clone()); });
     remapInstructionsInBlocks(copies, map);
+    for (BasicBlock* block : blocks)
+      for (Instruction& division : *block)
+        if (division.isIntDivRem() && is_contained(inputs, division.getOperand(1)))
+          multiply_instead(*cast<BinaryOperator>(map[&division]));
     Value* values = PoisonValue::get(record);
     for (const auto [index, phi] : enumerate(phis)) values = builder.CreateInsertValue(values, phi, index);
     return values;

@@ -252,6 +252,30 @@ Value* Lanes::lowest_lane(Value* bits) {
   return builder.CreateBinaryIntrinsic(Intrinsic::cttz, bits, builder.getTrue());
 }
 
+void Lanes::for_each_index(Value* end, uint64_t step, function_ref<void(Value*)> body) {
+  BasicBlock *before = builder.GetInsertBlock(), *loop = new_block(), *after = new_block();
+  builder.CreateBr(loop);
+  builder.SetInsertPoint(loop);
+  PHINode* index = builder.CreatePHI(builder.getInt64Ty(), 2);
+  body(index);
+  Value* next = builder.CreateAdd(index, builder.getInt64(step), "", true, true);
+  index->addIncoming(builder.getInt64(0), before);
+  index->addIncoming(next, builder.GetInsertBlock());
+  builder.CreateCondBr(builder.CreateICmpULT(next, end), loop, after);
+  builder.SetInsertPoint(after);
+}
+
+void Lanes::emit_if(Value* condition, function_ref<void()> then, function_ref<void()> otherwise) {
+  BasicBlock *taken = new_block(), *other = new_block(), *after = new_block();
+  builder.CreateCondBr(condition, taken, other);
+  for (const auto& [block, body] : {std::pair{taken, then}, {other, otherwise}}) {
+    builder.SetInsertPoint(block);
+    if (body) body();
+    builder.CreateBr(after);
+  }
+  builder.SetInsertPoint(after);
+}
+
 Value* Lanes::for_each_lane(Mask mask, ArrayRef<Value*> inputs, ArrayRef<Type*> types, Type* result, LaneBody body,
                             unsigned unroll) {
   if (result && result->isVoidTy()) result = nullptr;
@@ -260,7 +284,7 @@ Value* Lanes::for_each_lane(Mask mask, ArrayRef<Value*> inputs, ArrayRef<Type*> 
     if (input->getType() != type) buffers.write(input, type, nullptr);
   const unsigned results = buffers.position();
   const auto run_lane = [&](Value* lane) {
-    lane = builder.CreateZExt(lane, builder.getInt64Ty(), "", true);
+    running_lane_ = lane = builder.CreateZExt(lane, builder.getInt64Ty(), "", true);
     buffers.rewind(0);
     SmallVector<Value*> operands;
     for (auto [input, type] : zip(inputs, types))

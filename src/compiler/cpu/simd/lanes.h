@@ -1,11 +1,15 @@
 // The state that all parts of the emitter share: where code goes, and what each scalar value has become.
 #pragma once
 #include "compiler/cpu/simd/divergence.h"
+#include "compiler/cpu/simd/report.h"
 
 namespace sateen::cpu {
 
 /// The active lanes, as a vector of i1. Null says that all are, which is known when the code is emitted.
 using Mask = llvm::Value*;
+
+/// How many lanes a trip takes, in a loop over all of them whose body is an access or two.
+inline constexpr unsigned kLaneUnroll = 8;
 
 /// What stands for one value of the kernel. Which members are set follows from its Shape.
 struct Parts {
@@ -16,13 +20,14 @@ struct Parts {
 class Lanes {
  public:
   Lanes(llvm::IRBuilder<>& builder, const GangLayout& gangs, const Divergence& divergence, const Target& target,
-        llvm::Value* frame)
-      : builder(builder), gangs(gangs), divergence(divergence), target(target), frame_(frame) {}
+        Report& report, llvm::Value* frame)
+      : builder(builder), gangs(gangs), divergence(divergence), target(target), report(report), frame_(frame) {}
 
   llvm::IRBuilder<>& builder;
   const GangLayout& gangs;
   const Divergence& divergence;
   const Target& target;
+  Report& report;
 
   // Values. A block can be emitted several times, so values pass between blocks in variables, which LLVM promotes.
   Shape shape(const llvm::Value* value) const { return divergence.shape(value); }
@@ -61,8 +66,14 @@ class Lanes {
   /// Inputs that are not wide are passed as they are. Returns the wide results, or null if `result` is null or void.
   llvm::Value* for_each_lane(Mask mask, llvm::ArrayRef<llvm::Value*> inputs, llvm::ArrayRef<llvm::Type*> types,
                              llvm::Type* result, LaneBody body, unsigned unroll = 1);
+  /// Within such a body, the lane that it runs for, as an i64.
+  llvm::Value* running_lane() const { return running_lane_; }
   /// The scalar of a uniform value, and the vector of any other: an input to for_each_lane.
   llvm::Value* lane_input(llvm::Value* value) { return shape(value).is_uniform() ? scalar(value) : vector(value); }
+
+  /// Runs `body` with an i64 that goes from 0 in steps while it is under `end`, which must be positive.
+  void for_each_index(llvm::Value* end, uint64_t step, llvm::function_ref<void(llvm::Value*)> body);
+  void emit_if(llvm::Value* condition, llvm::function_ref<void()> then, llvm::function_ref<void()> otherwise = {});
 
   llvm::AllocaInst* new_variable(llvm::Type* type);
   llvm::BasicBlock* new_block(const llvm::Twine& name = "");
@@ -78,6 +89,7 @@ class Lanes {
   llvm::DenseMap<llvm::Value*, Parts> variables_, in_block_;
   std::vector<llvm::AllocaInst*> buffers_;
   llvm::Value* frame_;
+  llvm::Value* running_lane_ = nullptr;
 };
 
 /// The members of a struct, array or vector type. Empty for a number or a pointer.

@@ -4,6 +4,7 @@
 #include <llvm/IR/MDBuilder.h>
 
 #include "compiler/cpu/simd/address.h"
+#include "compiler/cpu/simd/butterfly.h"
 #include "compiler/cpu/simd/likely_stride.h"
 #include "compiler/cpu/simd/private_memory.h"
 #include "compiler/cpu/simd/widen.h"
@@ -12,10 +13,6 @@ using namespace llvm;
 
 namespace sateen::cpu {
 namespace {
-
-/// Up to this many elements apart, loading all that lies between beats a gather.
-constexpr int64_t kMaxDenseStep = 4;
-constexpr unsigned kLaneUnroll = 8;
 
 class Access {
  public:
@@ -34,6 +31,7 @@ class Access {
 
   Parts load() {
     const Shape result = lanes_.shape(&instruction_);
+    if (!result.is_varying() && !instruction_.hasMetadata(LLVMContext::MD_invariant_load)) remark(Remark::kScalarLoad);
     if (result.is_uniform()) return {{emit_copy(lanes_, instruction_, {lanes_.scalar(pointer_)})}};
     if (result.is_varying()) return {.vector = fenced([&] { return speculating([&] { return load_vector(); }); })};
     Parts parts;
@@ -56,11 +54,8 @@ class Access {
   }
 
  private:
-  bool is_element() const {
-    const bool is_number = type_->isIntOrPtrTy() || type_->isFloatingPointTy();
-    return is_number && isPowerOf2_64(size_) && size_ <= 8 &&
-           instruction_.getDataLayout().typeSizeEqualsStoreSize(type_);
-  }
+  bool is_element() const { return moves_an_element(instruction_); }
+  void remark(Remark remark) { lanes_.report.add(instruction_, remark); }
 
   /// The stride in elements, or zero if there is none.
   int64_t step() const {
@@ -105,6 +100,7 @@ class Access {
     if (!shape_.is_varying() || !is_element() || likely_stride(pointer_, lanes_.divergence) != size_) return access();
     const ScatteredAddress address(lanes_, pointer_, owned_, mask_);
     if (size_ % address.scale() != 0) return access();
+    remark(Remark::kTested);
     const int64_t step = size_ / address.scale();
     SmallVector<Value*> firsts, starts;
     for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment) {
@@ -161,6 +157,7 @@ class Access {
     const bool reads_idle_lanes = !mask_ || owned_;
     const bool contiguous = std::abs(step()) == 1 && (reads_idle_lanes || has_masked_moves());
     if (!contiguous && !(step() > 1 && step() <= kMaxDenseStep && reads_idle_lanes)) return gather();
+    remark(Remark::kVectorLoad);
     SmallVector<Value*> pieces;
     for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment)
       pieces.push_back(contiguous ? load_contiguous(segment) : load_dense(segment));
@@ -203,6 +200,9 @@ class Access {
   }
 
   Value* gather() {
+    if (Value* partner = butterfly_partner(lanes_, instruction_))
+      return load_butterfly(lanes_, instruction_, partner, mask_);
+    remark(Remark::kGather);
     if (has_known_offsets()) {
       Value* values = PoisonValue::get(lanes_.wide_type(type_));
       for_each_address([&](uint64_t lane, Value* address) {
@@ -223,6 +223,7 @@ class Access {
 
   void store_vector(Value* values) {
     if (std::abs(step()) != 1 || (mask_ && !owned_ && !has_masked_moves())) return scatter(values);
+    remark(Remark::kVectorStore);
     const Align alignment = std::min(alignment_, Align(size_));
     for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment) {
       Value* piece = in_memory_order(lanes_.slice(values, segment * length_, length_));
@@ -243,6 +244,9 @@ class Access {
   }
 
   void scatter(Value* values) {
+    if (Value* partner = butterfly_partner(lanes_, instruction_))
+      return store_butterfly(lanes_, instruction_, partner, mask_);
+    remark(Remark::kScatter);
     if (has_known_offsets())
       return for_each_address([&](uint64_t lane, Value* address) {
         builder_.CreateAlignedStore(builder_.CreateExtractElement(values, lane), address, alignment_);
@@ -275,6 +279,13 @@ class Access {
 };
 
 }  // namespace
+
+bool moves_an_element(const Instruction& access) {
+  Type* type = getLoadStoreType(&access);
+  const uint64_t size = access.getDataLayout().getTypeStoreSize(type);
+  return (type->isIntOrPtrTy() || type->isFloatingPointTy()) && isPowerOf2_64(size) && size <= 8 &&
+         access.getDataLayout().typeSizeEqualsStoreSize(type);
+}
 
 Parts emit_load(Lanes& lanes, LoadInst& load, Mask mask) { return Access(lanes, load, mask).load(); }
 

@@ -140,6 +140,14 @@ void interleave(const Uses& uses, Value* lane_start, unsigned width) {
 
 }  // namespace
 
+bool is_from_argument(const Value* pointer) {
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return all_of(objects, [](const Value* object) {
+    return isa<LoadInst>(object) && cast<LoadInst>(object)->hasMetadata(LLVMContext::MD_invariant_load);
+  });
+}
+
 uint64_t lay_out_private_memory(Function& kernel, const GangLayout& gangs, const Placement& placement) {
   expand_transfers(kernel);
   tag_owned_accesses(kernel, placement);

@@ -8,6 +8,9 @@ namespace sateen::cpu {
 /// Metadata on an access to shared or private memory. No other OS thread touches such memory, and it has margins.
 inline constexpr const char* kOwnedAccess = "sateen.owned";
 
+/// Whether this points into what a kernel's argument points to, and so into neither shared nor private memory.
+bool is_from_argument(const llvm::Value* pointer);
+
 /// Returns the bytes that they take at the start of the frame. Also tags accesses with kOwnedAccess.
 uint64_t lay_out_private_memory(llvm::Function& kernel, const GangLayout& gangs, const Placement& placement);
 

@@ -205,11 +205,10 @@ class Cutter {
       if (resumed && builtin_of(resumed) == Builtin::kResume && literal_argument(*resumed) == literal_argument(*save))
         save->eraseFromParent();
     }
-    target_.run(*function, "early-cse,dce,fix-irreducible,loop-simplify,unify-loop-exits,loop-simplify,lcssa");
-    size_ += function->getInstructionCount();
+    Region& region = regions_.list.emplace_back(Region{std::move(function), {}, follows_yield});
+    rebuild(region, target_);
+    size_ += region.function->getInstructionCount();
     if (size_ > kMaxTotalSize) throw Unsupported("the kernel is too large once it is cut at its barriers");
-    FlowGraph graph = build_flow_graph(*function);
-    regions_.list.push_back({std::move(function), std::move(graph), follows_yield});
   }
 
   OwnedFunction work_;
@@ -225,6 +224,11 @@ class Cutter {
 };
 
 }  // namespace
+
+void rebuild(Region& region, const Target& target) {
+  target.run(*region.function, "early-cse,dce,fix-irreducible,loop-simplify,unify-loop-exits,loop-simplify,lcssa");
+  region.graph = build_flow_graph(*region.function);
+}
 
 Regions cut_into_regions(Function& kernel, const Target& target) { return Cutter(kernel, target).run(); }
 

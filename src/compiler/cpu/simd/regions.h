@@ -21,6 +21,9 @@ struct Regions {
   bool has_yields() const { return llvm::any_of(list, std::mem_fn(&Region::follows_yield)); }
 };
 
+/// Brings a region whose code has changed back to the form that its graph needs, and builds that afresh.
+void rebuild(Region& region, const Target& target);
+
 /// Leaves the kernel as it is.
 Regions cut_into_regions(llvm::Function& kernel, const Target& target);
 

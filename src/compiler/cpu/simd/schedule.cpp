@@ -31,9 +31,9 @@ class Scheduler {
         plan_(plan),
         regions_(plan.regions.list),
         builder_(BasicBlock::Create(body.getContext(), "entry", &body)),
-        lanes_(builder_, plan.gangs, plan.in_gang, target, body.getArg(kFrame)),
+        lanes_(builder_, plan.gangs, plan.in_gang, target, plan.report, body.getArg(kFrame)),
         frame_(body.getArg(kFrame), plan.private_bytes),
-        in_block_(plan.regions, plan.gangs, Divergence::Scope::kBlock),
+        in_block_(plan.in_block),
         in_step_(!in_block_.splits() && !plan.regions.has_yields()),
         saved_(lanes_, frame_, plan.regions.slots, in_step_ ? &in_block_ : nullptr),
         word_(builder_.getInt32Ty()),
@@ -66,15 +66,6 @@ class Scheduler {
   Value* address(uint64_t offset) { return entry_of(offset, builder_.getInt32(0)); }
   void clear(uint64_t offset, uint64_t bytes) {
     builder_.CreateMemSet(address(offset), builder_.getInt8(0), bytes, Align(4));
-  }
-
-  void emit_if(Value* condition, function_ref<void()> then) {
-    BasicBlock *taken = lanes_.new_block(), *after = lanes_.new_block();
-    builder_.CreateCondBr(condition, taken, after);
-    builder_.SetInsertPoint(taken);
-    then();
-    builder_.CreateBr(after);
-    builder_.SetInsertPoint(after);
   }
 
   void for_each_gang(function_ref<void()> body) {
@@ -150,13 +141,13 @@ class Scheduler {
     builder_.CreateCondBr(builder_.CreateIsNull(anything), finished_, work);
     builder_.SetInsertPoint(work);
     Value* at_barrier = builder_.CreateIsNull(polling);
-    emit_if(at_barrier, [&] { release_barrier(); });
-    emit_if(builder_.CreateNot(at_barrier), [&] { serve_pollers(); });
+    lanes_.emit_if(at_barrier, [&] { release_barrier(); });
+    lanes_.emit_if(builder_.CreateNot(at_barrier), [&] { serve_pollers(); });
     for (size_t region = 1; region < regions_.size(); ++region) {
       Value* runs = builder_.CreateIsNotNull(load(due_flag(due_, region)));
       if (!regions_[region].follows_yield) runs = builder_.CreateAnd(runs, at_barrier);
       builder_.CreateStore(builder_.CreateZExt(runs, word_), due_flag(running, region));
-      emit_if(runs, [&] {
+      lanes_.emit_if(runs, [&] {
         builder_.CreateMemCpy(address(entering + region * table_bytes_), Align(4), address(waiting_for(region)),
                               Align(4), table_bytes_);
         clear(waiting_for(region), table_bytes_);
@@ -164,7 +155,7 @@ class Scheduler {
       });
     }
     for (size_t region = 1; region < regions_.size(); ++region) {
-      emit_if(builder_.CreateIsNotNull(load(due_flag(running, region))), [&] {
+      lanes_.emit_if(builder_.CreateIsNotNull(load(due_flag(running, region))), [&] {
         for_each_gang([&] {
           alive_ = load(entry_of(entering + region * table_bytes_, gang_));
           run_region(regions_[region]);
@@ -255,7 +246,7 @@ class Scheduler {
   IRBuilder<> builder_;
   Lanes lanes_;
   Frame frame_;
-  const Divergence in_block_;
+  const Divergence& in_block_;
   const bool in_step_;
   SavedState saved_;
   Type* word_;

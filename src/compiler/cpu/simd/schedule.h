@@ -1,6 +1,7 @@
 // Builds the function that runs a block: each region in a loop over the gangs, and the order among regions.
 #pragma once
 #include "compiler/cpu/simd/divergence.h"
+#include "compiler/cpu/simd/report.h"
 #include "compiler/cpu/simd/vectorize.h"
 
 namespace sateen::cpu {
@@ -9,6 +10,8 @@ struct BlockPlan {
   const Regions& regions;
   const GangLayout& gangs;
   const Divergence& in_gang;
+  const Divergence& in_block;  ///< Asked about slots and stops only, so it may be older than the regions' code.
+  Report& report;
   uint64_t argument_bytes = 0;
   uint64_t private_bytes = 0;
   uint64_t dynamic_shared_offset = 0;

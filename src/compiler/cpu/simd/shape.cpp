@@ -3,6 +3,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include <bit>
 
@@ -30,7 +31,7 @@ class Rules {
     Shape result;
     if (all(&Shape::is_uniform))
       result = Shape::uniform();
-    else if (all(&Shape::is_flat) && !isa<CallInst>(instruction_) && isSafeToSpeculativelyExecute(&instruction_))
+    else if (all(&Shape::is_flat) && suits_idle_segments())
       result = strided(0);
     else if (bits(&instruction_) > 64 || bits(instruction_.getOperand(0)) > 64)
       return Shape::varying();
@@ -42,6 +43,12 @@ class Rules {
   }
 
  private:
+  /// A uniform divisor is neither 0 nor -1, because some lane is active and prepare.cpp has seen to that lane.
+  bool suits_idle_segments() const {
+    if (isa<CallInst>(instruction_)) return isa<MinMaxIntrinsic>(instruction_);
+    return (instruction_.isIntDivRem() && second_.is_uniform()) || isSafeToSpeculativelyExecute(&instruction_);
+  }
+
   static unsigned bits(const Value* value) {
     return value->getType()->isIntegerTy() ? value->getType()->getIntegerBitWidth() : 64;
   }

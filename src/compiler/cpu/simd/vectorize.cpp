@@ -1,6 +1,6 @@
 #include "compiler/cpu/simd/vectorize.h"
 
-#include <llvm/Demangle/Demangle.h>
+#include <fmt/core.h>
 
 #include "compiler/cpu/dump.h"
 #include "compiler/cpu/prepare.h"
@@ -8,8 +8,11 @@
 #include "compiler/cpu/simd/collectives.h"
 #include "compiler/cpu/simd/flatten.h"
 #include "compiler/cpu/simd/grid_stride.h"
+#include "compiler/cpu/simd/interior.h"
 #include "compiler/cpu/simd/mask_registers.h"
+#include "compiler/cpu/simd/prefetch.h"
 #include "compiler/cpu/simd/private_memory.h"
+#include "compiler/cpu/simd/row_walks.h"
 #include "compiler/cpu/simd/schedule.h"
 #include "compiler/cpu/simd/stranding.h"
 #include "compiler/cpu/simd/unsupported.h"
@@ -53,16 +56,49 @@ bool defer_stranded_collectives(Function& kernel, const GangLayout& gangs, const
   return !stranded.empty();
 }
 
+/// Rewrites the regions to spare gathers and scatters, and keeps `divergence` current. Returns the size that the start
+/// of the frame has grown to.
+uint64_t straighten_accesses(Regions& regions, std::optional<Divergence>& divergence, const GangLayout& gangs,
+                             uint64_t private_bytes, Report& report, const Target& target) {
+  const auto apply = [&](function_ref<bool(Function&)> step) {
+    bool changed = false;
+    for (Region& region : regions.list)
+      if (step(*region.function)) rebuild(region, target), changed = true;
+    if (changed) divergence.emplace(regions, gangs, Divergence::Scope::kGang);
+    return changed;
+  };
+  const uint64_t first_byte = alignTo(private_bytes, cpu_abi::kMargin);
+  uint64_t buffer_bytes = 0;
+  apply([&](Function& region) {
+    const uint64_t bytes = buffer_row_walks(region, *divergence, gangs, first_byte);
+    buffer_bytes = std::max(buffer_bytes, bytes);
+    return bytes != 0;
+  });
+  DenseSet<const BasicBlock*> general;
+  const auto add_versions = [&](Function& region) {
+    return add_interior_versions(region, *divergence, gangs, general, report);
+  };
+  // The second time reaches the loops inside the first time's copies.
+  if (apply(add_versions)) apply(add_versions);
+  return first_byte + buffer_bytes;
+}
+
 SimdKernel emit_block(Function& kernel, const GangLayout& gangs, const SimdRequest& request, uint64_t private_bytes,
                       uint64_t dynamic_shared_offset, const Target& target) {
   const bool defers = defer_stranded_collectives(kernel, gangs, target);
-  const Regions regions = cut_into_regions(kernel, target);
-  const Divergence divergence(regions, gangs, Divergence::Scope::kGang);
+  Regions regions = cut_into_regions(kernel, target);
+  const Divergence in_block(regions, gangs, Divergence::Scope::kBlock);
+  std::optional<Divergence> in_gang(std::in_place, regions, gangs, Divergence::Scope::kGang);
+  Report report;
+  private_bytes = straighten_accesses(regions, in_gang, gangs, private_bytes, report, target);
   dump(*kernel.getParent(), "regions", /*check=*/false);
-  return build_block_function(kernel,
-                              {regions, gangs, divergence, request.argument_bytes, private_bytes, dynamic_shared_offset,
-                               defers, any_of(instructions_of<CallInst>(kernel), calls_user_code)},
-                              target);
+  SimdKernel result =
+      build_block_function(kernel,
+                           {regions, gangs, *in_gang, in_block, report, request.argument_bytes, private_bytes,
+                            dynamic_shared_offset, defers, any_of(instructions_of<CallInst>(kernel), calls_user_code)},
+                           target);
+  result.report = fmt::format("{} threads at a time\n{}", gangs.width, report.text());
+  return result;
 }
 
 }  // namespace
@@ -83,11 +119,11 @@ SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& pl
   order_grid_strides(kernel);
   const uint64_t private_bytes = lay_out_private_memory(kernel, gangs, placement);
   placement.apply();
+  insert_prefetches(kernel, gangs);
   pass_position_to_calls(kernel, gangs);
   dump(module, "legal");
 
-  const SimdKernel result =
-      emit_block(kernel, gangs, request, private_bytes, placement.dynamic_shared_offset(), target);
+  SimdKernel result = emit_block(kernel, gangs, request, private_bytes, placement.dynamic_shared_offset(), target);
   kernel.eraseFromParent();
   for (Function& function : module)
     if (&function != result.body) lower_to_scalar(function, target);

@@ -10,6 +10,7 @@ struct SimdKernel {
   llvm::Function* run_block = nullptr;
   llvm::Function* body = nullptr;
   uint64_t frame_bytes = 0;
+  std::string report;  ///< What became of each source line.
 };
 
 struct SimdRequest {

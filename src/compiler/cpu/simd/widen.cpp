@@ -8,7 +8,10 @@
 #include "compiler/cpu/maths.h"
 #include "compiler/cpu/simd/atomics.h"
 #include "compiler/cpu/simd/collectives.h"
+#include "compiler/cpu/simd/division.h"
 #include "compiler/cpu/simd/memory_access.h"
+#include "compiler/cpu/simd/prefetch.h"
+#include "compiler/cpu/simd/rows.h"
 
 using namespace llvm;
 using sateen::cpu_abi::Thread;
@@ -29,7 +32,10 @@ class Widener {
     if (auto* call = dyn_cast<CallInst>(&instruction_)) {
       const Builtin builtin = builtin_of(call);
       if (calls_scalar_code(*call)) return {.vector = call_by_lane(*call)};
-      if (call->getIntrinsicID() == Intrinsic::prefetch) return prefetch_next_gang(), Parts{};
+      if (call->getIntrinsicID() == Intrinsic::prefetch) return emit_prefetch(lanes_, *call), Parts{};
+      if (builtin == Builtin::kReadRows || builtin == Builtin::kWriteRows)
+        return emit_row_copy(lanes_, *call, mask_), Parts{};
+      if (builtin == Builtin::kAll) return {{holds_in_all(call->getArgOperand(0))}};
       if (builtin == Builtin::kWarp) return emit_collective(lanes_, *call, mask_);
       if (builtin == Builtin::kSleef || builtin == Builtin::kRsqrtEstimate) return maths(*call);
       if (builtin != Builtin::kNone) return surroundings_.emit_marker(*call, mask_);
@@ -42,7 +48,9 @@ class Widener {
     Parts parts;
     for (unsigned segment = 0; segment < lanes_.gangs.segments() && !shape.is_varying(); ++segment)
       parts.scalars.push_back(on_segment(segment));
-    if (!shape.is_exact()) parts.vector = on_vectors();
+    if (shape.is_exact()) return parts;
+    lanes_.report.add(instruction_, Remark::kVectorized);
+    parts.vector = on_vectors();
     return parts;
   }
 
@@ -53,16 +61,15 @@ class Widener {
                      }));
   }
 
-  /// Only a short strided run is worth it.
-  void prefetch_next_gang() {
-    constexpr int64_t kCacheLine = 64, kLongestStride = 16;
-    const int64_t stride = lanes_.shape(instruction_.getOperand(0)).stride, run = stride * lanes_.gangs.width;
-    if (stride <= 0 || stride > kLongestStride) return;
-    for (int64_t offset = run; offset < 2 * run; offset += kCacheLine) {
-      auto operands = map_to_vector(instruction_.operands(), [&](Value* source) { return lanes_.scalar(source); });
-      operands[0] = builder_.CreatePtrAdd(operands[0], builder_.getInt64(offset));
-      emit_copy(lanes_, instruction_, operands);
-    }
+  /// It may be false for the sake of a segment that is idle.
+  Value* holds_in_all(Value* condition) {
+    if (!lanes_.shape(condition).is_flat())
+      return builder_.CreateNot(
+          lanes_.any(lanes_.both(mask_, builder_.CreateNot(builder_.CreateFreeze(lanes_.vector(condition))))));
+    Value* all = builder_.getTrue();
+    for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment)
+      all = builder_.CreateAnd(builder_.CreateFreeze(lanes_.scalar(condition, segment)), all);
+    return all;
   }
 
   Value* operand(unsigned index) { return lanes_.vector(instruction_.getOperand(index)); }
@@ -83,7 +90,7 @@ class Widener {
       if (place) return builder_.CreateInsertValue(operand(0), operand(1), place->getZExtValue());
     }
     if (is_vector(&instruction_) || any_of(instruction_.operands(), is_vector)) return by_lane();
-    if (instruction_.isIntDivRem()) return divide();
+    if (instruction_.isIntDivRem()) return emit_division(lanes_, cast<BinaryOperator>(instruction_), mask_);
     if (auto* call = dyn_cast<CallInst>(&instruction_)) return intrinsic(*call);
 
     SmallVector<Value*> operands;
@@ -115,49 +122,6 @@ class Widener {
     return wide;
   }
 
-  /// No vector unit divides integers, but a quotient of 32-bit numbers truncates to the right answer in double.
-  Value* divide() {
-    const auto opcode = cast<BinaryOperator>(instruction_).getOpcode();
-    const auto* literal = dyn_cast<ConstantInt>(instruction_.getOperand(1));
-    if (literal && !literal->isZero() && !literal->isMinusOne())
-      return builder_.CreateBinOp(opcode, operand(0), operand(1));
-    const unsigned bits = instruction_.getType()->getIntegerBitWidth();
-    if (bits > 32) return divide_long();
-    return divide_in_reals(operand(0), operand(1), opcode == Instruction::SDiv || opcode == Instruction::SRem);
-  }
-
-  Value* divide_in_reals(Value* dividend, Value* divisor, bool is_signed) {
-    Type* real = lanes_.wide_type(dividend->getType()->getScalarSizeInBits() <= 16 ? builder_.getFloatTy()
-                                                                                   : builder_.getDoubleTy());
-    const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
-    Value* ratio =
-        builder_.CreateFDiv(builder_.CreateCast(to_real, dividend, real), builder_.CreateCast(to_real, divisor, real));
-    Value* quotient =
-        builder_.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, ratio, dividend->getType());
-    if (instruction_.getOpcode() == Instruction::SDiv || instruction_.getOpcode() == Instruction::UDiv) return quotient;
-    return builder_.CreateSub(dividend, builder_.CreateMul(quotient, divisor));
-  }
-
-  /// Most 64-bit divisions are of indices that fit in 31 bits.
-  Value* divide_long() {
-    Value *dividend = operand(0), *divisor = operand(1);
-    Value* is_large = builder_.CreateIsNotNull(builder_.CreateLShr(builder_.CreateOr(dividend, divisor), 31));
-    BasicBlock *large = lanes_.new_block(), *small = lanes_.new_block(), *after = lanes_.new_block();
-    builder_.CreateCondBr(lanes_.any(lanes_.both(mask_, builder_.CreateFreeze(is_large))), large, small);
-    builder_.SetInsertPoint(after);
-    PHINode* result = builder_.CreatePHI(dividend->getType(), 2);
-    const auto finish = [&](Value* value) { result->addIncoming(value, builder_.CreateBr(after)->getParent()); };
-    builder_.SetInsertPoint(large);
-    finish(by_lane());
-    builder_.SetInsertPoint(small);
-    Type* words = lanes_.wide_type(builder_.getInt32Ty());
-    finish(builder_.CreateZExt(
-        divide_in_reals(builder_.CreateTrunc(dividend, words), builder_.CreateTrunc(divisor, words), true),
-        result->getType()));
-    builder_.SetInsertPoint(after);
-    return result;
-  }
-
   Parts maths(CallInst& call) {
     const bool uniform = lanes_.shape(&call).is_uniform();
     const auto arguments = map_to_vector(call.args(), [&](Value* argument) {
@@ -172,6 +136,7 @@ class Widener {
   }
 
   Value* call_by_lane(CallInst& call) {
+    lanes_.report.add(call, Remark::kCallByLane);
     Value* thread = call_service(builder_, offsetof(cpu_abi::Services, thread), builder_.getPtrTy());
     builder_.CreateStore(surroundings_.block, thread);
     static_assert(offsetof(Thread, block) == 0 &&

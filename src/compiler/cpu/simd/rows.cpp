@@ -1,0 +1,134 @@
+// A tile is 16 bytes of each of eight rows: as many as an L1 set holds, and as leave registers for their addresses.
+// Each 128-bit part of a register is transposed by itself, which takes only the cheapest shuffles.
+#include "compiler/cpu/simd/rows.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+
+using namespace llvm;
+
+namespace sateen::cpu {
+namespace {
+
+constexpr int64_t kPieceBytes = 16, kCacheLine = 64;
+
+class RowCopy {
+ public:
+  RowCopy(Lanes& lanes, CallInst& call)
+      : lanes_(lanes),
+        builder_(lanes.builder),
+        reads_(builtin_of(&call) == Builtin::kReadRows),
+        size_(literal_argument(call, 3)),
+        length_(kPieceBytes / size_),
+        rows_(rows_in_tile(size_)),
+        element_(builder_.getIntNTy(8 * size_)),
+        buffer_(lanes.scalar(call.getArgOperand(0))),
+        addresses_(lanes.buffer(0)) {}
+
+  void emit(Value* rows, Value* count) {
+    builder_.CreateStore(rows, addresses_);
+    Value *width = builder_.getInt64(lanes_.gangs.width), *length = builder_.getInt64(length_);
+    lanes_.emit_if(
+        builder_.CreateICmpUGE(count, length),
+        [&] { lanes_.for_each_index(width, rows_, [&](Value* lane) { copy_tiles(lane, count); }); },
+        [&] { lanes_.for_each_index(width, 1, [&](Value* lane) { copy_elements(lane, count); }); });
+  }
+
+ private:
+  Value* plus(Value* index, uint64_t step) { return builder_.CreateAdd(index, builder_.getInt64(step)); }
+
+  Value* row_of(Value* lane) {
+    return builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateInBoundsGEP(builder_.getPtrTy(), addresses_, lane));
+  }
+
+  Value* cell(Value* lane, Value* column) {
+    return builder_.CreateInBoundsGEP(
+        element_, buffer_, builder_.CreateAdd(builder_.CreateMul(column, builder_.getInt64(lanes_.gangs.width)), lane));
+  }
+
+  void copy_elements(Value* lane, Value* count) {
+    Value* row = row_of(lane);
+    lanes_.for_each_index(count, 1, [&](Value* column) {
+      Value *own = builder_.CreateGEP(element_, row, column), *shared = cell(lane, column);
+      builder_.CreateAlignedStore(builder_.CreateAlignedLoad(element_, reads_ ? own : shared, Align(1)),
+                                  reads_ ? shared : own, Align(1));
+    });
+  }
+
+  /// The last tile is moved back to end with the rows, and so may overlap the one before.
+  void copy_tiles(Value* lane, Value* count) {
+    SmallVector<Value*> rows;
+    for (unsigned i = 0; i < rows_; ++i) rows.push_back(row_of(plus(lane, i)));
+    Value* last = builder_.CreateSub(count, builder_.getInt64(length_));
+    lanes_.for_each_index(count, length_, [&](Value* next) {
+      Value* column = builder_.CreateBinaryIntrinsic(Intrinsic::umin, next, last);
+      reads_ ? read_tile(rows, lane, column) : write_tile(rows, lane, column);
+    });
+    const int64_t window = kRowWindow * size_;
+    for (Value* row : rows)
+      for (int64_t ahead = 0; ahead < window; ahead += kCacheLine)
+        builder_.CreateIntrinsic(Intrinsic::prefetch, {row->getType()},
+                                 {builder_.CreatePtrAdd(row, builder_.getInt64(window + kCacheLine - 1 + ahead)),
+                                  builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
+  }
+
+  void read_tile(ArrayRef<Value*> rows, Value* lane, Value* column) {
+    SmallVector<Value*> registers;
+    for (unsigned i = 0; i < length_; ++i) {
+      SmallVector<Value*> pieces;
+      for (unsigned row = i; row < rows_; row += length_)
+        pieces.push_back(builder_.CreateAlignedLoad(FixedVectorType::get(element_, length_),
+                                                    builder_.CreateGEP(element_, rows[row], column), Align(1)));
+      registers.push_back(lanes_.concatenate(pieces));
+    }
+    for (const auto [index, vector] : enumerate(transpose(registers)))
+      builder_.CreateAlignedStore(vector, cell(lane, plus(column, index)), Align(kPieceBytes));
+  }
+
+  void write_tile(ArrayRef<Value*> rows, Value* lane, Value* column) {
+    SmallVector<Value*> registers;
+    for (unsigned i = 0; i < length_; ++i)
+      registers.push_back(builder_.CreateAlignedLoad(FixedVectorType::get(element_, rows_), cell(lane, plus(column, i)),
+                                                     Align(kPieceBytes)));
+    registers = transpose(registers);
+    for (unsigned row = 0; row < rows_; ++row)
+      builder_.CreateAlignedStore(lanes_.slice(registers[row % length_], row - row % length_, length_),
+                                  builder_.CreateGEP(element_, rows[row], column), Align(1));
+  }
+
+  SmallVector<Value*> transpose(SmallVector<Value*> registers) {
+    for (unsigned stage = 1; stage < length_; stage *= 2) {
+      const SmallVector<Value*> in = registers;
+      for (unsigned out = 0; out < length_; ++out) {
+        SmallVector<int> woven;
+        for (unsigned i = 0; i < rows_; ++i)
+          woven.push_back(static_cast<int>(i - i % length_ + out % 2 * length_ / 2 + i % length_ / 2 + i % 2 * rows_));
+        registers[out] = builder_.CreateShuffleVector(in[out / 2], in[out / 2 + length_ / 2], woven);
+      }
+    }
+    return registers;
+  }
+
+  Lanes& lanes_;
+  IRBuilder<>& builder_;
+  const bool reads_;
+  const unsigned size_, length_, rows_;
+  Type* element_;
+  Value *buffer_, *addresses_;
+};
+
+}  // namespace
+
+unsigned rows_in_tile(int64_t element_size) { return std::max<int64_t>(8, kPieceBytes / element_size); }
+
+void emit_row_copy(Lanes& lanes, CallInst& call, Mask mask) {
+  lanes.report.add(call, Remark::kTransposed);
+  // The count is the same in all active lanes, even where the analysis cannot tell.
+  Value* count = lanes.lane_input(call.getArgOperand(2));
+  if (count->getType()->isVectorTy())
+    count = lanes.builder.CreateExtractElement(count, lanes.lowest_lane(lanes.as_bits(mask)));
+  // Idle lanes copy a row of scratch memory.
+  RowCopy(lanes, call)
+      .emit(lanes.blend(mask, lanes.vector(call.getArgOperand(1)), lanes.splat(lanes.buffer(1))), count);
+}
+
+}  // namespace sateen::cpu

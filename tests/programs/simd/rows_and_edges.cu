@@ -1,0 +1,86 @@
+// Row walks, butterflies, scattered structs and interior versions give what the same code gives on the host.
+#include <algorithm>
+#include <climits>
+
+#include "expect.h"
+
+constexpr int kCount = 200, kPitch = 128, kWords = kCount * kPitch;
+
+template <int kPattern>
+__host__ __device__ void apply(const int* in, int* out, int i, int n, int pitch) {
+  int* row = out + i * pitch;
+  if constexpr (kPattern == 0) {  // Rows of three widths, read and written.
+    for (int k = 0; k < n; ++k)
+      row[k] = in[i * pitch + k] + reinterpret_cast<const char*>(in)[in[i] + k] +
+               static_cast<int>(reinterpret_cast<const long long*>(in)[i * 7 + k] >> 30);
+  } else if constexpr (kPattern == 1) {  // Each trip reads what an earlier one wrote, near or far.
+    for (int k = 0; k < n; ++k) row[k + pitch - n] = (row[k] ^ 3) + in[i * pitch + k];
+    for (int k = 0; k < n / 3; ++k) row[k] = k, row[pitch - 1] += row[n / 3 - k];
+  } else if constexpr (kPattern == 2) {  // In place, and in some lanes only.
+    if (in[i] % 3 == 0) return;
+    for (int k = 0; k < n; ++k) reinterpret_cast<short*>(row)[k] += static_cast<short>(k + i);
+  } else if constexpr (kPattern == 3) {  // Parts of structs that lie anywhere.
+    const int3 from = reinterpret_cast<const int3*>(in)[in[i]];
+    if (i % 5 != 1) row[n] = from.z, row[n + 1] = from.x, row[n + 2] = from.y;
+  } else if constexpr (kPattern == 4) {  // Butterflies.
+    if (i % 3 != 0) out[i ^ n] = in[i ^ (n + 1)];
+  } else if constexpr (kPattern == 5) {  // Clamps, wraps and rows of a width that is not known.
+    const int x = (i - 9) % n, y = (i - 9) / n;
+    out[i] =
+        in[min(max(i - n, 0), 150)] + in[(y + 9) * pitch + x + 9] + in[i < n ? i + pitch : i - n] + in[i & (n - 1)];
+  } else {  // Quotients at the limits of the reciprocal's precision.
+    const unsigned divisor = n == 1 ? UINT_MAX - 1 : n * 65521U, large = UINT_MAX / divisor * divisor - i % 3 + 1;
+    out[i] = static_cast<int>(large / divisor + large % divisor + (INT_MIN + in[i] % 2) / (n + 1) + in[i] * n / n);
+  }
+}
+
+template <int kPattern>
+__global__ void run(const int* in, int* out, int n, int pitch) {
+  const int i = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  if (i < kCount) apply<kPattern>(in, out, i, n, pitch);
+}
+
+template <int kPattern>
+void check(const std::vector<int>& in) {
+  const int* device_in = to_device(in);
+  for (const int n : {1, 3, 13, 32, 64, 77, 125}) {
+    std::vector<int> want = in;
+    for (int i = 0; i < kCount; ++i) apply<kPattern>(in.data(), want.data(), i, n, kPitch);
+    for (const dim3 block : {dim3(64), dim3(16, 4)}) {
+      int* out = to_device(in);
+      run<kPattern><<<kCount / 64 + 1, block>>>(device_in, out, n, kPitch);
+      const auto got = to_host(out, kWords);
+      for (int i = 0; i < kWords; ++i) EXPECT(got[i] == want[i], kPattern, n, block.x, i, got[i], want[i]);
+    }
+  }
+  if constexpr (kPattern > 0) check<kPattern - 1>(in);
+}
+
+__global__ void bitonic_sort(int* data) {
+  __shared__ int keys[128];
+  const unsigned own = threadIdx.x;
+  keys[own] = data[own];
+  for (unsigned run = 2; run <= blockDim.x; run *= 2) {
+    for (unsigned step = run / 2; step > 0; step /= 2) {
+      __syncthreads();
+      const unsigned other = own ^ step;
+      if (other > own && (keys[own] > keys[other]) == ((own & run) == 0)) {
+        const int moved = keys[own];
+        keys[own] = keys[other], keys[other] = moved;
+      }
+    }
+  }
+  __syncthreads();
+  data[own] = keys[own];
+}
+
+int main() {
+  std::vector<int> in(kWords);
+  for (unsigned i = 0; i < in.size(); ++i) in[i] = static_cast<int>(i * 2654435761U >> 20);
+  check<6>(in);
+
+  int* data = to_device(in);
+  bitonic_sort<<<1, 128>>>(data);
+  std::sort(in.begin(), in.begin() + 128);
+  EXPECT(to_host(data, kWords) == in);
+}
