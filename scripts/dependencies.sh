@@ -6,13 +6,14 @@ cd "$(dirname "$0")/.."
 demo=(cmake ninja-build g++ clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 libsleef-dev
   libboost-context-dev libcli11-dev libfmt-dev libxxhash-dev libzstd-dev zlib1g-dev)
 build=(libomp-22-dev libgtest-dev libgmock-dev libmpfr-dev llvm-22-tools python3-venv)
+test=(libopenmpi-dev openmpi-bin)
 lint=(clang-format-22 clang-tidy-22 git)
 
 case "${1:-}" in
   demo) packages=("${demo[@]}") requirements=() ;;
   build) packages=("${demo[@]}" "${build[@]}") requirements=(build) ;;
-  test) packages=("${demo[@]}" "${build[@]}") requirements=(build test) ;;
-  lint) packages=("${demo[@]}" "${build[@]}" "${lint[@]}") requirements=(build test lint) ;;
+  test) packages=("${demo[@]}" "${build[@]}" "${test[@]}") requirements=(build test) ;;
+  lint) packages=("${demo[@]}" "${build[@]}" "${test[@]}" "${lint[@]}") requirements=(build test lint) ;;
   *)
     echo "usage: $0 demo|build|test|lint" >&2
     exit 2

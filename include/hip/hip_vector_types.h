@@ -2,6 +2,10 @@
 #pragma once
 #include "../vector_functions.h"
 
+#if defined(SATEEN_VECTOR_CONSTRUCTORS) && !defined(uchar)
+typedef unsigned char uchar;
+#endif
+
 #if defined(__cplusplus) && __cplusplus >= 201103L
 #include <type_traits>
 

@@ -89,6 +89,9 @@ TEST(CommandLine, ReadsResponseFilesWithinLimits) {
   const std::string file = folder.path() / "options";
   write_file(file, "\xef\xbb\xbf-I\"a b\"\r\n-DX\r\n");
   EXPECT_EQ(parse("--options-file " + file + " -DY").preprocessor_flags, (Words{"-I", "a b", "-DX", "-DY"}));
+  write_file(file, "-DX \\\r\n  -DY \\\n-Xclang -v");
+  EXPECT_EQ(parse("@" + file).preprocessor_flags, (Words{"-DX", "-DY"}));
+  EXPECT_TRUE(parse("@" + file).inputs.empty() && !parse("@" + file).verbose);
   write_file(file, "@" + file);
   EXPECT_EQ(complaint("@" + file), "response files nest more than 16 deep");
   std::filesystem::resize_file(file, kMaxResponseBytes + 1);
@@ -117,6 +120,41 @@ TEST(CommandLine, ReadsOrRefusesRandomWords) {
     if (join_words(words).find("\\,") == std::string::npos) ASSERT_EQ(split_words(join_words(words)), words);
   }
   EXPECT_GT(accepted, 1000);
+}
+
+TEST(CommandLine, ReadsOrRefusesRandomResponseFiles) {
+  const TemporaryFolder folder;
+  const Words files = {folder.path() / "a", folder.path() / "b"};
+  const Words pieces = {" @" + files[0] + " ",
+                        " @" + files[1] + " ",
+                        " -optf ",
+                        files[1],
+                        ",",
+                        "\"",
+                        "'",
+                        "\\",
+                        "\n",
+                        "\r\n",
+                        " ",
+                        " -DX",
+                        " -I",
+                        " -Xcompiler ",
+                        " -o",
+                        std::string(1, '\0'),
+                        "\xff",
+                        "a.cu"};
+  std::mt19937 random(2);
+  int accepted = 0;
+  for (int round = 0; round < 400; ++round) {
+    for (const std::string& file : files) {
+      std::string text;
+      for (auto count = random() % 6; count > 0; --count) text += pieces[random() % pieces.size()];
+      write_file(file, text);
+    }
+    accepted += complaint("@" + files[0]).empty();
+  }
+  EXPECT_GT(accepted, 80);
+  EXPECT_LT(accepted, 360);
 }
 
 TEST(MakeRules, KeepOddNames) {

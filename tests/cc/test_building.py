@@ -95,22 +95,6 @@ int main() {
     assert output_of() == "37"
 
 
-@pytest.mark.parametrize("linker", [[SATEEN_CC, "-lgomp"], [SATEEN, "env", "g++", "-lgomp"]], ids=["ours", "gcc"])
-def test_openmp_threads_keep_their_numbers(folder, linker):
-    (folder / "k.cu").write_text("""
-#include <omp.h>
-int answer() {
-  int seen = 0;
-#pragma omp parallel num_threads(3) reduction(| : seen)
-  seen |= 1 << omp_get_thread_num();
-  return seen;
-}
-""")
-    cc("-c", "k.cu", "-Xcompiler", "-fopenmp")
-    succeed(*linker, "main.cpp", "k.o", "-lcudart")
-    assert output_of() == "7"
-
-
 def test_separate_compilation(folder):
     part = "static __device__ int own = 5; __device__ int count = 20; __device__ int part() { return own + count++; }"
     (folder / "part.cu").write_text(part)

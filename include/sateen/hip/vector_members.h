@@ -1,7 +1,7 @@
 // The constructors that vector types have in a HIP source. They change neither layout nor calling convention.
 #pragma once
 
-// sateen-cc reads a source that fails with these once more without them, which allows C's forms of initialiser.
+// sateen-cc reads a source that fails with this once more without it, which allows C's forms of initialiser.
 #define SATEEN_VECTOR_CONSTRUCTORS
 
 #define SATEEN_MEMBER __host__ __device__ __attribute__((always_inline, nodebug)) constexpr

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/frontend/host_flags.h"
 #include "support/installation.h"
 
 namespace sateen::frontend {
@@ -88,7 +89,7 @@ Flags clang_command(const std::string& source, const Options& options, Side side
     flags.push_back(fmt::format("-D__nv_is_extended_{}(...)=false", kind));
   add(flags, toolkit_flags());
   add(flags, dialect_flags());
-  add(flags, options.flags);
+  add(flags, usable_flags(options.flags, side));
   if (options.relocatable) flags.emplace_back("-D__CUDACC_RDC__");
   if (side == Side::kHost)
     add(flags, {"--cuda-host-only", "--offload-arch=" + options.portable.name()});

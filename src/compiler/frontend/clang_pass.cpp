@@ -1,6 +1,5 @@
 #include "compiler/frontend/clang_pass.h"
 
-#include <clang/Basic/DiagnosticDriver.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/BackendUtil.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
@@ -75,9 +74,6 @@ std::shared_ptr<CompilerInvocation> make_invocation(const std::string& source, c
   creation.Diags =
       CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), diagnostic_options, &recorder, false);
   creation.Diags->setSeverityForAll(diag::Flavor::WarningOrError, diag::Severity::Ignored);
-  // -Xcompiler carries flags that only GCC knows.
-  for (const auto id : {diag::err_drv_unknown_argument, diag::err_drv_unknown_argument_with_suggestion})
-    creation.Diags->setSeverity(id, diag::Severity::Ignored, {});
   std::shared_ptr<CompilerInvocation> invocation = createInvocation(words, creation);
   if (!invocation || creation.Diags->hasErrorOccurred()) return nullptr;
 

@@ -153,6 +153,8 @@ void narrow_long_doubles(Function& stub) {
 /// version.
 void bind_openmp_calls(Module& module) {
   if (none_of(module, [](const Function& function) { return function.getName().starts_with("__kmpc_"); })) return;
+  // This makes the toolkit's -lcudart lead the rest of the program to libomp too.
+  module.appendModuleInlineAsm(".globl __kmpc_global_thread_num");
   for (const Function& function : module)
     if (function.isDeclaration() && function.getName().starts_with("omp_"))
       module.appendModuleInlineAsm((".symver " + function.getName() + ", " + function.getName() + "@VERSION").str());

@@ -3,5 +3,6 @@ target_link_libraries(sateen_cc_options PUBLIC sateen_support PRIVATE sateen_nvi
 target_compile_options(sateen_cc_options PUBLIC -O1)
 
 add_executable(sateen-cc host_tools.cpp jobs.cpp main.cpp vendor_paths.cpp)
-target_compile_definitions(sateen-cc PRIVATE SATEEN_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(sateen-cc PRIVATE SATEEN_VERSION="${PROJECT_VERSION}"
+                                             SATEEN_CLANG_VERSION="${LLVM_PACKAGE_VERSION}")
 target_link_libraries(sateen-cc PRIVATE sateen_cc_options sateen_frontend)

@@ -1,6 +1,7 @@
 #include "tools/cc/command_line.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <filesystem>
 #include <map>
@@ -32,6 +33,14 @@ bool is_binary(const std::string& file) {
   const std::filesystem::path extension = std::filesystem::path(file).extension();
   return extension == ".o" || extension == ".obj" || extension == ".a" || extension == ".so" ||
          file.find(".so.") != std::string::npos;
+}
+
+/// The host compiler's options whose value is a word of its own.
+bool takes_next_word(std::string_view option) {
+  constexpr std::array kOptions = {"-Xclang",   "-Xassembler", "-Xpreprocessor", "-target", "-isysroot",
+                                   "--sysroot", "-imacros",    "--param",        "-z",      "-u",
+                                   "-T",        "-B"};
+  return std::ranges::find(kOptions, option) != kOptions.end();
 }
 
 class Parser {
@@ -75,7 +84,8 @@ class Parser {
   void read(const std::string& word) {
     if (word.empty()) return;
     if (word.starts_with('@')) return include({word.substr(1)});
-    if (!word.starts_with('-')) return add_file(word);
+    if (!word.starts_with('-') || word == "-") return add_file(word);
+    if (takes_next_word(word)) return append(line_.host_flags, {word, next(word)});
     if (word.starts_with("-Werror")) return read_werror(word);
     if (word == "-O") return line_.host_flags.push_back(word);
     if (word.starts_with("-Wl,")) return line_.inputs.push_back({word, Language::kLinkerFlag});
@@ -155,9 +165,15 @@ class Parser {
       std::string text = read_file(file);
       if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
       if (text.find('\0') != std::string::npos) throw UserError("the response file {} is not UTF-8 text", file);
-      for (std::string& word : split_words(text)) found.push_back({std::move(word), depth_ + 1});
+      for (std::string& word : words_in(file, text)) found.push_back({std::move(word), depth_ + 1});
     }
     pending_.insert(pending_.begin(), found.begin(), found.end());
+  }
+
+  static Words words_in(const std::string& file, std::string_view text) try {
+    return split_words(text);
+  } catch (const UserError& error) {
+    throw UserError("the response file {}: {}", file, error.what());
   }
 
   Reading line_;

@@ -6,26 +6,50 @@
 #include "compiler/frontend/clang_flags.h"
 #include "support/error.h"
 #include "support/installation.h"
+#include "support/process.h"
 
 namespace sateen::cc {
 namespace {
 
 namespace fs = std::filesystem;
 
+/// `cudart`, for -lcudart or a path that ends in libcudart.so.13. Empty for what is no library.
+std::string library_name(const Input& input) {
+  const bool is_flag = input.text.starts_with("-l");
+  if (is_flag && !input.text.starts_with("-l:")) return input.text.substr(2);
+  const std::string file = is_flag ? input.text.substr(3) : fs::path(input.text).filename().string();
+  const size_t end = file.ends_with(".a") ? file.size() - 2 : file.find(".so");
+  return file.starts_with("lib") && end != std::string::npos ? file.substr(3, end - 3) : "";
+}
+
 /// Libraries whose work libsateen.so or libomp does. With GCC's OpenMP library beside libomp, threads lose their
 /// numbers.
 bool is_replaced(const Input& input) {
-  constexpr std::array kFlags = {"-lcudart",     "-lcudart_static", "-lcudadevrt", "-lcuda", "-lculibos", "-lnvrtc",
-                                 "-lnvToolsExt", "-lamdhip64",      "-lhiprtc",    "-lgomp", "-lomp"};
-  return std::ranges::find(kFlags, input.text) != kFlags.end() || fs::path(input.text).filename() == "libgomp.so";
+  constexpr std::array kNames = {"cudart",       "cudart_static", "cudadevrt", "cuda",   "culibos", "nvrtc",
+                                 "nvrtc_static", "nvToolsExt",    "amdhip64",  "hiprtc", "gomp",    "omp"};
+  return std::ranges::find(kNames, library_name(input)) != kNames.end();
 }
 
-/// NVIDIA's own build of a library would bring NVIDIA's runtime, which knows nothing of Sateen's memory.
-void refuse_missing_library(const std::string& flag) {
-  for (const char* start :
-       {"-lcublas", "-lcufft", "-lcurand", "-lcusolver", "-lcusparse", "-lcudnn", "-lnccl", "-lnpp", "-lnvjpeg"})
-    if (flag.starts_with(start) && !fs::exists(installation_root() / "lib" / ("lib" + flag.substr(2) + ".so")))
-      throw UserError("{} names a library that Sateen does not have", flag);
+/// A vendor's own build of one of these would bring the vendor's runtime, which knows nothing of Sateen's memory.
+/// Builds often name one that they do not use, so it is left out, and a call to it fails to link.
+bool is_lacking(const Input& input) {
+  constexpr std::array kNames = {"cublas",   "cublasLt", "cufft",     "cufftw",         "curand",
+                                 "cusolver", "cusparse", "cudnn",     "nccl",           "nvjpeg",
+                                 "hipblas",  "hipfft",   "hiprand",   "hipsolver",      "hipsparse",
+                                 "rocblas",  "rccl",     "amd_comgr", "hiprtc-builtins"};
+  std::string name = library_name(input);
+  if (name.ends_with("_static")) name.resize(name.rfind('_'));
+  return (std::ranges::find(kNames, name) != kNames.end() || name.starts_with("nppi") || name == "nppc" ||
+          name == "npps") &&
+         !fs::exists(installation_root() / "lib" / ("lib" + name + ".so"));
+}
+
+/// The host compiler never reads a CUDA source here, so an MPI wrapper is asked what it would have added.
+Words wrapper_flags(const std::string& compiler) {
+  if (!fs::path(compiler).filename().string().starts_with("mpi") || fs::is_directory(compiler)) return {};
+  Words flags = split_words(run_process(Words{compiler, "-show"}, ProcessOutput::kCapture).output);
+  std::erase_if(flags, [](const std::string& flag) { return !flag.starts_with("-I") && !flag.starts_with("-D"); });
+  return flags;
 }
 
 Words source_flags(const CommandLine& line, Language language) {
@@ -58,14 +82,15 @@ frontend::Options device_options(const CommandLine& line, Language language) {
   options.flags = source_flags(line, language);
   for (std::string& flag : options.flags)
     if (flag.starts_with("-fopenmp=") || flag == "-qopenmp" || flag == "-fiopenmp") flag = "-fopenmp";
-  // GCC's objects for link-time optimisation are not Clang's.
-  std::erase_if(options.flags, [](const std::string& flag) { return flag.starts_with("-flto"); });
+  append(options.flags, wrapper_flags(line.host_compiler));
   return options;
 }
 
 Words compiler_command(const CommandLine& line, const Input& source) {
+  // What nvcc preprocesses is the device's view of a source.
   if (has_kernels(source.language))
-    return frontend::clang_command(source.text, device_options(line, source.language), frontend::Side::kHost);
+    return frontend::clang_command(source.text, device_options(line, source.language),
+                                   line.dialect == Dialect::kNvcc ? frontend::Side::kPortable : frontend::Side::kHost);
   Words command = {host_compiler(line)};
   append(command, frontend::toolkit_flags());
   command.push_back(frontend::architecture_list_flag(line.device));
@@ -82,10 +107,9 @@ Words link_command(const CommandLine& line, const std::vector<Input>& inputs, co
   for (const std::string& flag : line.host_flags)
     if (!flag.starts_with("-fopenmp") || flag.starts_with("-fopenmp-")) command.push_back(flag);
   for (const std::string& folder : line.library_folders) command.push_back("-L" + folder);
-  for (const Input& input : inputs) {
-    refuse_missing_library(input.text);
-    if (!is_replaced(input)) command.push_back(input.text);
-  }
+  command.push_back("-L" + (installation_root() / "toolkit/lib64").string());
+  for (const Input& input : inputs)
+    if (!is_replaced(input) && !is_lacking(input)) command.push_back(input.text);
   append(command, {"-Xlinker", "-rpath", "-Xlinker", libraries, "-Wl,--as-needed"});
   if (line.link_runtime || std::ranges::any_of(inputs, is_replaced)) command.emplace_back("-lsateen");
   if (const fs::path openmp = frontend::llvm_root() / "lib/libomp.so"; fs::exists(openmp)) command.push_back(openmp);

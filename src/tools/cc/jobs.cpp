@@ -1,6 +1,8 @@
 #include "tools/cc/jobs.h"
 
 #include <algorithm>
+#include <iostream>
+#include <iterator>
 #include <utility>
 
 #include "compiler/frontend/compile.h"
@@ -214,6 +216,16 @@ class Jobs {
 
 }  // namespace
 
-int run_jobs(const CommandLine& line) { return Jobs(line).run(); }
+int run_jobs(CommandLine line) {
+  // A source is read more than once, so standard input goes into a file.
+  std::optional<TemporaryFolder> folder;
+  if (const auto piped = std::ranges::find(line.inputs, "-", &Input::text); piped != line.inputs.end()) {
+    if (!is_source(*piped) && line.goal != Goal::kPreprocessed)
+      throw UserError("standard input needs -x to name its language");
+    *piped = {folder.emplace().path() / "stdin", is_source(*piped) ? piped->language : Language::kC};
+    write_file(piped->text, std::string(std::istreambuf_iterator<char>(std::cin), {}));
+  }
+  return Jobs(line).run();
+}
 
 }  // namespace sateen::cc

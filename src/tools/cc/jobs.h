@@ -5,6 +5,6 @@
 namespace sateen::cc {
 
 /// Gives the exit status. Throws UserError if a step fails.
-int run_jobs(const CommandLine& line);
+int run_jobs(CommandLine line);
 
 }  // namespace sateen::cc

@@ -37,7 +37,7 @@ void print_version(Dialect dialect) {
   fmt::print("sateen-cc {}: Sateen's open compiler, standing in for a vendor's. Build tools look for these lines:\n",
              SATEEN_VERSION);
   if (dialect == Dialect::kHipcc)
-    fmt::print("HIP version: 6.4.0\n");
+    fmt::print("HIP version: 6.4.0\nclang version {}\n", SATEEN_CLANG_VERSION);
   else
     fmt::print("nvcc: NVIDIA (R) Cuda compiler driver\nCuda compilation tools, release 13.0, V13.0.88\n");
 }
@@ -45,19 +45,22 @@ void print_version(Dialect dialect) {
 /// What CMake reads from nvcc -v. It finds the link's libraries in the last line that holds LIBRARIES as it stands.
 void print_settings(const CommandLine& line) {
   const std::string top = installation_root() / "toolkit";
+  const std::string cccl = installation_root() / "cccl";
   const char* path = std::getenv("PATH");
   fmt::print(stderr,
              "#$ TOP={0}\n#$ NVVMIR_LIBRARY_DIR={0}/nvvm/libdevice\n#$ PATH={1}\n"
-             "#$ INCLUDES=\"-I{0}/include\"\n#$ LIBRARIES=\"-L{0}/lib64\"\n"
+             "#$ INCLUDES=\"-I{0}/include\"{3}\n#$ LIBRARIES=\"-L{0}/lib64\"\n"
              // CMake drops the settings, and then takes "#$ " off only those lines that follow a line break.
              "\n#$ {2} \"-L{0}/lib64\" -lcudadevrt -lcudart_static -lrt -lpthread -ldl\n",
-             top, path ? path : "", host_compiler(line));
+             top, path ? path : "", host_compiler(line),
+             std::filesystem::exists(cccl) ? fmt::format(" \"-I{}\"", cccl) : "");
 }
 
 /// Builds ask for the host compiler's version with a source that need not exist.
 bool asks_host_compiler(const CommandLine& line) {
   return std::ranges::any_of(line.host_flags, [](const std::string& flag) {
-    return flag == "--version" || flag == "-dumpversion" || flag == "-dumpfullversion" || flag == "-dumpmachine";
+    return flag == "--version" || flag == "-dumpversion" || flag == "-dumpfullversion" || flag == "-dumpmachine" ||
+           flag.starts_with("-print-") || flag.starts_with("--print-");
   });
 }
 
@@ -67,10 +70,12 @@ Words from_environment(const char* variable) {
 }
 
 int run(const std::filesystem::path& name, const Words& arguments) {
-  const Dialect dialect = name.filename() == "hipcc" || name.filename() == "clang++" ? Dialect::kHipcc : Dialect::kNvcc;
+  const Dialect dialect =
+      name.filename() == "hipcc" || name.string().ends_with("clang++") ? Dialect::kHipcc : Dialect::kNvcc;
   Words words = from_environment("NVCC_PREPEND_FLAGS");
   append(words, arguments);
   append(words, from_environment(dialect == Dialect::kHipcc ? "HIPCC_COMPILE_FLAGS_APPEND" : "NVCC_APPEND_FLAGS"));
+  if (dialect == Dialect::kHipcc) append(words, from_environment("HIPCC_LINK_FLAGS_APPEND"));
   CommandLine line = parse_command_line(words, dialect);
   if (const char* compiler = std::getenv("NVCC_CCBIN"); compiler && line.host_compiler.empty())
     line.host_compiler = compiler;
@@ -78,6 +83,9 @@ int run(const std::filesystem::path& name, const Words& arguments) {
 
   if (line.goal == Goal::kVersion) {
     print_version(dialect);
+  } else if (dialect == Dialect::kHipcc && line.verbose && line.inputs.empty()) {
+    print_version(dialect);
+    fmt::print(stderr, "Found HIP installation: {}, version 6.4.0\n", (installation_root() / "toolkit").string());
   } else if (line.goal == Goal::kHelp) {
     fmt::print("{}", kUsage);
   } else if (line.goal == Goal::kListArchitectures || line.goal == Goal::kListCodes) {
@@ -88,7 +96,7 @@ int run(const std::filesystem::path& name, const Words& arguments) {
     return run_process(line.host_flags, ProcessOutput::kInherit).status.value_or(1);
   } else {
     if (line.verbose || line.dry_run) print_settings(line);
-    return run_jobs(line);
+    return run_jobs(std::move(line));
   }
   return 0;
 }

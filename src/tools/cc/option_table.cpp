@@ -68,6 +68,8 @@ void pass_to_host(Reading& line, Value value) {
     for (const std::string& flag : whole ? Words{word} : split_list(word)) {
       if (flag.starts_with("-l") || flag.starts_with("-Wl,"))
         add_linker_flag(line, flag);
+      else if (flag == "-MD" || flag == "-MMD" || flag == "-MP")
+        find_option(flag.substr(1))->apply(line, "");
       else if (flag.starts_with('-') || line.host_flags.empty() || !line.host_flags.back().starts_with("-fsanitize="))
         line.host_flags.push_back(flag);
       else
@@ -196,7 +198,7 @@ constexpr Option kOptions[] = {
      "entries rocm-path hip-path hip-device-lib-path rocm-device-lib-path cuda-path mllvm Xarch_device Xoffload-linker "
      "parallel-jobs mcode-object-version gpu-max-threads-per-block",
      kValue, ignore},
-    {"m32 cuda optix-ir ltoir hipstdpar", kNothing, refuse},
+    {"m32 cuda optix-ir ltoir hipstdpar S emit-llvm", kNothing, refuse},
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ bool is_vendor_folder(const fs::path& folder) {
   if (folder.filename() == "cccl" || folder.filename() == "stubs") return is_vendor_folder(folder.parent_path());
   return holds_any(folder,
                    {"crt/host_config.h", "hip/amd_detail/amd_hip_runtime.h", "libcudadevrt.a", "libamdhip64.so"}) &&
-         !holds_any(folder, {"sateen", "libsateen_stub.so", "stdio.h", "libc.so"});
+         !holds_any(folder, {"sateen", "sateen_runtime.o", "stdio.h", "libc.so"});
 }
 
 void drop_from_flags(Words& flags) {

@@ -13,6 +13,10 @@ Words split_words(std::string_view text) {
   char quote = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
+    if (quote != '\'' && (text.substr(at, 2) == "\\\n" || text.substr(at, 3) == "\\\r\n")) {
+      at = text.find('\n', at);  // The line goes on.
+      continue;
+    }
     if (!quote && std::isspace(static_cast<unsigned char>(letter))) {
       in_word = false;
       continue;

@@ -11,18 +11,19 @@ std::vector<std::pair<std::string, std::string>> settings() {
   const std::filesystem::path toolkit = installation_root() / "toolkit";
   std::vector<std::pair<std::string, std::string>> all = {
       {"CUDACXX", toolkit / "bin/nvcc"}, {"HIPCXX", toolkit / "llvm/bin/clang++"}, {"HIP_PLATFORM", "amd"}};
-  for (const char* name :
-       {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_BIN_PATH", "ROCM_PATH", "HIP_PATH"})
+  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_BIN_PATH",
+                           "CUDA_TOOLKIT_ROOT", "ROCM_PATH", "ROCM_HOME", "HIP_PATH"})
     all.emplace_back(name, toolkit);
-  const auto prepend = [&](const char* name, const std::string& folders) {
+  const auto prepend = [&](const char* name, const std::string& first, const char* separator = ":") {
     const char* old = std::getenv(name);
-    all.emplace_back(name, old && *old ? folders + ":" + old : folders);
+    all.emplace_back(name, old && *old ? first + separator + old : first);
   };
   prepend("PATH", fmt::format("{}:{}", (toolkit / "bin").string(), (installation_root() / "bin").string()));
   prepend("CMAKE_PREFIX_PATH", toolkit);
   // For what the host's compiler builds and links by itself.
   prepend("CPATH", fmt::format("{}:{}", (toolkit / "include").string(), (installation_root() / "cccl").string()));
   prepend("LIBRARY_PATH", toolkit / "lib64");
+  prepend("MAKEFILES", toolkit / "share/vendor_folders.mk", " ");
   return all;
 }
 

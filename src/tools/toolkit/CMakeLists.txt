@@ -1,47 +1,62 @@
 # build/toolkit: what builds expect to find in NVIDIA's and AMD's installations. `sateen env` points them at it.
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-
 set(toolkit ${PROJECT_BINARY_DIR}/toolkit)
 file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/lib64 ${toolkit}/llvm/bin ${toolkit}/nvvm/libdevice)
-file(CREATE_LINK ../../bin/sateen-cc ${toolkit}/bin/nvcc SYMBOLIC)
-file(CREATE_LINK ../../bin/sateen-cc ${toolkit}/bin/hipcc SYMBOLIC)
-file(CREATE_LINK ../../../bin/sateen-cc ${toolkit}/llvm/bin/clang++ SYMBOLIC)
-file(CREATE_LINK ../include ${toolkit}/include SYMBOLIC)
-file(CREATE_LINK lib64 ${toolkit}/lib SYMBOLIC)
+function(link_in_toolkit name target)
+  file(CREATE_LINK ${target} ${toolkit}/${name} SYMBOLIC)
+endfunction()
+function(copy_to_toolkit name source)
+  configure_file(${source} ${toolkit}/${name} COPYONLY)
+endfunction()
+
+link_in_toolkit(include ../include)
+link_in_toolkit(lib lib64)
+link_in_toolkit(lib64/stubs .)
+link_in_toolkit(lib64/llvm ../llvm)
 file(WRITE ${toolkit}/version.txt "CUDA Version 13.0.88\n")
-foreach(script hipconfig rocm_agent_enumerator)
-  configure_file(${script} ${toolkit}/bin/${script} COPYONLY)
-endforeach()
-configure_file(hip-config.cmake ${toolkit}/lib64/cmake/hip/hip-config.cmake COPYONLY)
-configure_file(hip-config.cmake ${toolkit}/lib64/cmake/hip-lang/hip-lang-config.cmake COPYONLY)
-configure_file(hip-config-version.cmake ${toolkit}/lib64/cmake/hip/hip-config-version.cmake COPYONLY)
+file(WRITE ${toolkit}/.info/version "6.4.0\n")
+copy_to_toolkit(share/vendor_folders.mk vendor_folders.mk)
 
-# The host's linker adds no run-time search path for Sateen. So it links with a stub that gives the runtime's whole path
-# as its name, and each of the vendors' libraries is a linker script that leads there.
-set(stub ${toolkit}/lib64/libsateen_stub.so)
-add_custom_command(
-  OUTPUT ${stub}
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-ifs --input-format=ELF --strip-undefined --strip-needed
-          --soname=$<TARGET_FILE:sateen> --output-elf=${stub} $<TARGET_FILE:sateen>
-  DEPENDS sateen
-  VERBATIM)
-add_custom_target(sateen_toolkit ALL DEPENDS ${stub})
-
-set(openmp ${LLVM_LIBRARY_DIR}/libomp.so)
-if(EXISTS ${openmp})
-  set(also "AS_NEEDED(\"${openmp}\")")
-endif()
-foreach(library cudart.so cudart_static.a cuda.so nvrtc.so nvToolsExt.so amdhip64.so hiprtc.so)
-  file(CONFIGURE OUTPUT ${toolkit}/lib64/lib${library} CONTENT "INPUT(\"${stub}\" ${also})\n")
+# Commands.
+foreach(name nvcc hipcc amdclang++)
+  link_in_toolkit(bin/${name} ../../bin/sateen-cc)
 endforeach()
+foreach(name clang++ amdclang++)
+  link_in_toolkit(llvm/bin/${name} ../../../bin/sateen-cc)
+endforeach()
+copy_to_toolkit(bin/hipconfig hipconfig)
+foreach(name bin/rocm_agent_enumerator bin/amdgpu-arch llvm/bin/amdgpu-arch)
+  copy_to_toolkit(${name} rocm_agent_enumerator)
+endforeach()
+add_executable(sateen-query query.cpp)
+target_include_directories(sateen-query PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(sateen-query PRIVATE sateen sateen_support)
+set_target_properties(sateen-query PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+foreach(name nvidia-smi __nvcc_device_query)
+  link_in_toolkit(bin/${name} ../../libexec/sateen-query)
+endforeach()
+
+# CMake's packages.
+foreach(package hip hip-lang hiprtc hipcub rocthrust)
+  copy_to_toolkit(lib64/cmake/${package}/${package}-config.cmake cmake/hip-config.cmake)
+  copy_to_toolkit(lib64/cmake/${package}/${package}-config-version.cmake cmake/hip-config-version.cmake)
+endforeach()
+copy_to_toolkit(lib64/cmake/hip/FindHIP.cmake cmake/FindHIP.cmake)
+foreach(package cccl thrust cub libcudacxx)
+  foreach(file config config-version)
+    copy_to_toolkit(lib64/cmake/${package}/${package}-${file}.cmake cmake/cccl-package.cmake)
+  endforeach()
+endforeach()
+
+# Libraries.
+add_subdirectory(forwarding)
+
+# These are empty: a build may name one that it does not use, and a call to one fails to link. Without them, CMake and
+# the linker would go on to find the vendors' own, which bring a runtime that knows nothing of Sateen's memory.
 foreach(library cudadevrt culibos)
   file(CONFIGURE OUTPUT ${toolkit}/lib64/lib${library}.a CONTENT "!<arch>\n")
 endforeach()
-
-# Without these, CMake and the linker would go on to find NVIDIA's own, which bring a runtime that knows nothing of
-# Sateen's memory.
-foreach(library cublas cublasLt cufft curand cusolver cusparse)
+foreach(library cublas cublasLt cufft curand cusolver cusparse nvidia-ml amd_comgr hiprtc-builtins)
   foreach(file lib${library}.so lib${library}_static.a)
-    file(CONFIGURE OUTPUT ${toolkit}/lib64/${file} CONTENT "ASSERT(0, \"Sateen does not have ${library}\");\n")
+    file(CONFIGURE OUTPUT ${toolkit}/lib64/${file} CONTENT "!<arch>\n")
   endforeach()
 endforeach()

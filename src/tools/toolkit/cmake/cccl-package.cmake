@@ -1,0 +1,10 @@
+# Leads to the file of this name in the package that CCCL's headers came in.
+get_filename_component(_sateen_cccl "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(_sateen_package "${_sateen_cccl}" NAME)
+get_filename_component(_sateen_file "${CMAKE_CURRENT_LIST_FILE}" NAME)
+get_filename_component(_sateen_cccl "${_sateen_cccl}/../../../../cccl" REALPATH)
+get_filename_component(_sateen_file "${_sateen_cccl}/../../lib/cmake/${_sateen_package}/${_sateen_file}" ABSOLUTE)
+if(NOT EXISTS "${_sateen_file}")
+  message(FATAL_ERROR "CCCL is not installed: run make in Sateen's folder")
+endif()
+include("${_sateen_file}")
