@@ -1,9 +1,20 @@
-// The runtime that kernels call: dynamic parallelism. It needs relocatable device code.
+// The runtime that kernels call: conditions of graphs, and dynamic parallelism, which needs relocatable device code.
 //
 // A kernel only writes down what it launches. The host starts that work when the grid has ended, one piece after
 // another. That is an order which every stream and event allows, so those need no state here.
 #pragma once
 #include "cuda_runtime.h"
+
+#if defined(__CUDACC__) && defined(__CUDA__)
+/// The handle is the address of the condition's value.
+static __device__ inline void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  *reinterpret_cast<unsigned*>(handle) = value;
+}
+
+// A kernel never starts before the one ahead of it in its stream has ended, which is more than these two ask for.
+static __device__ inline void cudaGridDependencySynchronize() {}
+static __device__ inline void cudaTriggerProgrammaticLaunchCompletion() {}
+#endif
 
 #if defined(__CUDACC_RDC__) && defined(__CUDA__)
 #include "sateen/api/launch_queue.h"

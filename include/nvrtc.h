@@ -38,5 +38,9 @@ SATEEN_API(nvrtcGetPTXSize, nvrtcProgram program, size_t* bytes)
 SATEEN_API(nvrtcGetPTX, nvrtcProgram program, char* text)
 SATEEN_API(nvrtcGetCUBINSize, nvrtcProgram program, size_t* bytes)
 SATEEN_API(nvrtcGetCUBIN, nvrtcProgram program, char* image)
+SATEEN_API(nvrtcGetLTOIRSize, nvrtcProgram program, size_t* bytes)
+SATEEN_API(nvrtcGetLTOIR, nvrtcProgram program, char* image)
+SATEEN_API(nvrtcGetNumSupportedArchs, int* count)
+SATEEN_API(nvrtcGetSupportedArchs, int* architectures)
 // clang-format on
 #undef SATEEN_API

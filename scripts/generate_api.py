@@ -89,7 +89,7 @@ def hip_names() -> dict[str, str]:
     for word in set(re.findall(r"\w+", text)):
         for pattern, replacement in RULES:
             if re.fullmatch(pattern, word):
-                names[re.sub(pattern, replacement, word)] = constants.get(word, word)
+                names.setdefault(re.sub(pattern, replacement, word), constants.get(word, word))
     for word in set(re.findall(r"CU_JIT_(?!INPUT)(\w+)", text)):
         names["hipJitOption" + word.title().replace("_", "")] = f"CU_JIT_{word}"
     for word in re.findall(r"#define CUDART_(\w+)", (INCLUDE / "math_constants.h").read_text()):
@@ -130,7 +130,7 @@ def listing(functions: list[str]) -> str:
 def api_page() -> Iterator[str]:
     yield "# Host APIs\n"
     yield "Written by `scripts/generate_api.py` from the headers. A function that is not listed fails at build time."
-    yield 'Those under "Not supported" build, print their name and return the "not supported" error.'
+    yield 'A listed one that is asked for something that Sateen lacks says what, and returns "not supported".'
     yield "[runtime.md](runtime.md) says where behaviour differs from CUDA's."
     for title, table in (("CUDA runtime API", "runtime_functions.inc"), ("CUDA driver API", "driver_functions.inc")):
         yield f"\n## {title}\n\n| Group | Functions |\n|---|---|"
@@ -141,6 +141,8 @@ def api_page() -> Iterator[str]:
     yield f"\n## Further runtime functions\n\n{listing(sorted(set(declared) - tabled))}"
     nvrtc = re.findall(r"^SATEEN_(?:API\(|EXTERN .*? )(nvrtc[A-Z]\w+)", (INCLUDE / "nvrtc.h").read_text(), re.MULTILINE)
     yield f"\n## NVRTC\n\n{listing(nvrtc)}"
+    linking = re.findall(r"^SATEEN_API\((\w+)", (INCLUDE / "nvJitLink.h").read_text(), re.MULTILINE)
+    yield f"\n## nvJitLink\n\n{listing(linking)}"
     nvtx = re.findall(r"^SATEEN_NVTX\(\w+, (\w+)", (API / "nvtx_functions.inc").read_text(), re.MULTILINE)
     yield f"\n## NVTX\n\n{listing(nvtx)}"
     yield "\n## HIP\n"

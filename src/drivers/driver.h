@@ -34,6 +34,7 @@ struct Properties {
   int highest_priority = 0;  ///< Queue priorities run from 0 down to this.
   int pci_domain = 0, pci_bus = 0, pci_device = 0;
   bool ecc = false;
+  bool compresses_memory = false;
   bool host_memory = false;  ///< All of the device's memory is the host's, and kernels can use any host address.
   size_t memory_bytes = 0;
   bool orders_queues = false;  ///< The driver honours QueueOptions::is_blocking, so the runtime need not.
@@ -158,6 +159,9 @@ class Recording {
 
 enum class Limit : uint8_t { kStackBytes, kPrintfBytes, kHeapBytes };
 
+class AddressSpace;
+class Sharing;
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -186,6 +190,9 @@ class Device {
   virtual bool is_foreign_memory(const std::byte* /*address*/) { return false; }
   /// Whether kernels can use the memory of `peer`, a device of this driver. With `enable`, makes it so.
   virtual bool reach(Device& /*peer*/, bool /*enable*/) { return properties().host_memory; }
+  /// Null if the driver lacks that part of sharing.h.
+  virtual AddressSpace* address_space() { return nullptr; }
+  virtual Sharing* sharing() { return nullptr; }
 };
 
 /// What a driver finds on this machine.

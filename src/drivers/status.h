@@ -25,6 +25,7 @@ enum class Status : int {
   kInvalidDevice = 101,
   kInvalidImage = 200,
   kInvalidContext = 201,
+  kMapFailed = 205,
   kNoCodeForDevice = 209,  ///< Lowering failed, or the image has no code that the device can run.
   kUnsupportedLimit = 215,
   kPeerUnreachable = 217,

@@ -35,8 +35,9 @@ struct Variable {
 enum class CodeKind : uint8_t {
   kPortableIr,
   kPtx,
-  kNativeIr,  ///< From the native NVIDIA pass, in an object that awaits a device link.
-  kOlderIr,   ///< From the pass for older GPUs, in such an object.
+  kNativeIr,     ///< From the native NVIDIA pass, in an object that awaits a device link.
+  kOlderIr,      ///< From the pass for older GPUs, in such an object.
+  kRelocatable,  ///< The image of such an object, inside one that a program may link while it runs.
 };
 
 struct Code {

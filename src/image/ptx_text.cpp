@@ -15,7 +15,10 @@ constexpr size_t kBytesInLine = 64;
 }  // namespace
 
 std::string to_ptx_text(std::string_view image) {
-  std::string text = Image(image).code(CodeKind::kPtx).bytes;
+  const Image opened(image);
+  const bool awaits_link = opened.has(CodeKind::kRelocatable) && !opened.has(CodeKind::kPtx);
+  std::string text =
+      awaits_link ? "// Device code that needs a link before it has PTX." : opened.code(CodeKind::kPtx).bytes;
   for (size_t at = 0; at < image.size(); ++at) {
     if (at % kBytesInLine == 0) text += kLineStart;
     text += fmt::format("{:02x}", static_cast<uint8_t>(image[at]));
@@ -35,6 +38,10 @@ std::optional<std::string> from_ptx_text(std::string_view text) {
     }
   }
   return image;
+}
+
+std::optional<std::string> image_in(std::string_view file) {
+  return file.size() >= 8 && Image::has_magic(file.data()) ? std::string(file) : from_ptx_text(file);
 }
 
 }  // namespace sateen::image

@@ -1,6 +1,7 @@
 #include "runtime/command.h"
 
 #include "runtime/capture.h"
+#include "runtime/condition.h"
 #include "runtime/event.h"
 #include "runtime/graph.h"
 #include "runtime/graph_memory.h"
@@ -19,9 +20,8 @@ struct Runner {
       });
     });
   }
-  void operator()(const ChildGraph& child) const {
-    for (const size_t index : child.graph->order()) child.graph->nodes()[index]->replay(stream);
-  }
+  void operator()(const ChildGraph& child) const { child.graph->replay(stream); }
+  void operator()(const Conditional& node) const { run(stream, node); }
   void operator()(const Empty& /*nothing*/) const {}
   void operator()(const WaitForEvent& wait) const { handles<Event>().at(wait.event)->hold_back(stream); }
   void operator()(const RecordEvent& record) const { handles<Event>().at(record.event)->record(stream); }

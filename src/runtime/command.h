@@ -7,6 +7,7 @@
 
 namespace sateen::runtime {
 
+class Condition;
 class Graph;
 class GraphMemory;
 
@@ -30,9 +31,16 @@ struct AllocateMemory {
 struct FreeMemory {
   const void* address;
 };
+struct Conditional {
+  /// The values are CUDA's.
+  enum class Form : uint8_t { kIf, kWhile, kSwitch };
+  std::shared_ptr<Condition> condition;
+  Form form;
+  std::vector<std::shared_ptr<Graph>> bodies;
+};
 
 using Command = std::variant<KernelCall, CopyCommand, FillCommand, HostCall, ChildGraph, Empty, WaitForEvent,
-                             RecordEvent, AllocateMemory, FreeMemory>;
+                             RecordEvent, AllocateMemory, FreeMemory, Conditional>;
 
 /// Runs the command in the stream's order, or adds it to the graph that the stream is capturing.
 void submit(Stream& stream, Command command, Timing timing = Timing::kAsynchronous);

@@ -9,24 +9,32 @@ Event::Event(Device& device, driver::EventOptions options)
       timed_(options.timed),
       event_(device.guard([&] { return device.driver().create_event(options); })) {}
 
+Event::Event(Device& device, std::unique_ptr<driver::SharedEvent> shared)
+    : device_(device), timed_(false), shared_(shared.get()), event_(std::move(shared)) {}
+
+driver::SharingKey Event::key() {
+  require(shared_ != nullptr, Status::kInvalidHandle);
+  return shared_->key();
+}
+
 void Event::record(Stream& stream) {
   require(&stream.device() == &device_, Status::kInvalidHandle);
   const bool capturing = stream.capturing();
   if (capturing)
     capture_record(stream, handle_);
   else
-    stream.submit([&](driver::Queue& queue) { queue.record(*event_); });
+    stream.submit([&](driver::Queue& queue) { shared_ ? shared_->record(queue) : queue.record(*event_); });
   recorded_ = !capturing;
   captured_ = capturing;
 }
 
 void Event::hold_back(Stream& stream) {
   if (captured_ && capture_wait(stream, handle_)) return;
-  if (!recorded_) return stream.device().check();
+  if (!recorded_ && !shared_) return stream.device().check();
   if (stream.capturing()) refuse_in_capture(stream, Status::kCaptureIsolation);
   // Drivers know nothing of each other's events, so the host does the waiting.
   if (!device_.same_driver(stream.device())) return synchronize();
-  stream.submit([&](driver::Queue& queue) { queue.wait(*event_); });
+  stream.submit([&](driver::Queue& queue) { shared_ ? shared_->hold_back(queue) : queue.wait(*event_); });
 }
 
 void Event::refuse_if_captured() {

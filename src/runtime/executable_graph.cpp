@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/capture.h"
+#include "runtime/condition.h"
 #include "runtime/graph_memory.h"
 
 namespace sateen::runtime {
@@ -26,12 +27,20 @@ bool is_plain_work(const Node& node, Device& device) {
 
 }  // namespace
 
-ExecutableGraph::ExecutableGraph(const Graph& graph, bool frees_on_launch)
-    : graph_(graph.clone()), order_(graph.order()), frees_on_launch_(frees_on_launch) {
-  for (const auto& node : graph_->nodes()) {
-    by_original_.emplace(node->original, node.get());
-    if (const auto* child = std::get_if<ChildGraph>(&node->command)) child->graph->order();
-  }
+ExecutableGraph::ExecutableGraph(const Graph& graph, uint64_t flags)
+    : graph_(graph.clone()), order_(graph.order()), flags_(flags) {
+  graph_->for_each_graph([](const Graph& each) { each.order(); });
+  for (const auto& node : graph_->nodes()) by_original_.emplace(node->original, node.get());
+  gather_belongings();
+}
+
+void ExecutableGraph::gather_belongings() {
+  conditions_.clear();
+  user_objects_.clear();
+  graph_->for_each_graph([&](const Graph& each) {
+    conditions_.insert(conditions_.end(), each.conditions.begin(), each.conditions.end());
+    user_objects_.insert(user_objects_.end(), each.user_objects.begin(), each.user_objects.end());
+  });
 }
 
 void ExecutableGraph::launch(Stream& stream) {
@@ -40,15 +49,18 @@ void ExecutableGraph::launch(Stream& stream) {
   const std::scoped_lock lock(mutex_);
   for (const auto& node : graph_->nodes())
     if (const auto* allocate = std::get_if<AllocateMemory>(&node->command))
-      require(frees_on_launch_ || !allocate->memory->handed_out());
+      require((flags_ & kFreesOnLaunch) || !allocate->memory->handed_out());
   // Launches of one graph never overlap.
   if (const auto last = last_stream_.lock()) stream.wait_for(*last);
   last_stream_ = stream.weak_from_this();
+  for (const auto& condition : conditions_) condition->prepare(stream);
   if (std::exchange(launched_unchanged_, true) && !recorded_for_) record(stream.device());
   const bool recorded = recorded_on(stream.device());
   if (recorded) stream.submit([&](driver::Queue& queue) { recording_->run(queue); });
   for (const size_t index : order_)
     if (const Node& node = *graph_->nodes()[index]; !recorded || is_bookkeeping(node)) node.replay(stream);
+  if (!user_objects_.empty())
+    stream.submit([&](driver::Queue& queue) { queue.call([held = user_objects_](Status) {}); });
 }
 
 void ExecutableGraph::record(Device& device) {
@@ -92,13 +104,21 @@ ExecutableGraph::Update ExecutableGraph::update(const Graph& graph) {
     ours[index]->device = theirs[index]->device;
     std::swap(ours[index]->command, snapshot->nodes()[index]->command);
   }
+  graph_->conditions = graph.conditions;
+  graph_->user_objects = graph.user_objects;
+  gather_belongings();
   return {};
 }
 
 Node& ExecutableGraph::node(Handle original) const {
-  const auto found = by_original_.find(original);
-  require(found != by_original_.end());
-  return *found->second;
+  if (const auto found = by_original_.find(original); found != by_original_.end()) return *found->second;
+  Node* inner = nullptr;
+  graph_->for_each_graph([&](const Graph& each) {
+    for (const auto& node : each.nodes())
+      if (node->original == original) inner = node.get();
+  });
+  require(inner != nullptr);
+  return *inner;
 }
 
 void ExecutableGraph::set_command(Handle original, Command command) {
@@ -106,6 +126,7 @@ void ExecutableGraph::set_command(Handle original, Command command) {
   Node& target = node(original);
   require(target.command.index() == command.index());
   target.set(std::move(command));
+  if (!target.inner_graphs().empty()) gather_belongings();
   forget_recording();
 }
 

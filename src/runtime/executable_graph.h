@@ -14,9 +14,12 @@ class ExecutableGraph {
     Handle node = nullptr;
   };
 
-  /// With `frees_on_launch`, a launch first frees what the one before it allocated and left.
-  ExecutableGraph(const Graph& graph, bool frees_on_launch);
+  /// With this flag, a launch first frees what the one before it allocated and left. The others are only remembered.
+  static constexpr uint64_t kFreesOnLaunch = 1;
 
+  ExecutableGraph(const Graph& graph, uint64_t flags);
+
+  uint64_t flags() const { return flags_; }
   void launch(Stream& stream);
   /// Takes the commands of a graph of the same shape, or changes nothing and says how it differs.
   Update update(const Graph& graph);
@@ -30,11 +33,16 @@ class ExecutableGraph {
   Node& node(Handle original) const;
   void record(Device& device);
   void forget_recording();
+  void gather_belongings();
 
   std::mutex mutex_;
   const std::shared_ptr<Graph> graph_;
   const std::vector<size_t> order_;
-  const bool frees_on_launch_;
+  const uint64_t flags_;
+  // Of the graph and of all that are inside it.
+  std::vector<std::shared_ptr<Condition>> conditions_;
+  std::vector<std::shared_ptr<void>> user_objects_;
+
   std::unordered_map<Handle, Node*> by_original_;
   std::weak_ptr<Stream> last_stream_;
   bool launched_unchanged_ = false;

@@ -28,10 +28,16 @@ void Node::replay(Stream& stream) const {
   stream.wait_for(*other);
 }
 
+std::span<std::shared_ptr<Graph>> Node::inner_graphs() {
+  if (auto* child = std::get_if<ChildGraph>(&command)) return {&child->graph, 1};
+  if (auto* conditional = std::get_if<Conditional>(&command)) return conditional->bodies;
+  return {};
+}
+
 Graph::~Graph() {
   while (!nodes_.empty()) {
     const auto node = handles<Node>().take(nodes_.back()->handle);
-    if (const auto* child = std::get_if<ChildGraph>(&node->command)) handles<Graph>().take(child->graph->handle());
+    for (const auto& inner : node->inner_graphs()) handles<Graph>().take(inner->handle());
     nodes_.pop_back();
   }
 }
@@ -55,7 +61,7 @@ Node& Graph::add(Device& device, Command command, std::span<const Handle> after)
 
 void Graph::remove(Node& node) {
   const auto held = handles<Node>().remove(node.handle);
-  if (const auto* child = std::get_if<ChildGraph>(&node.command)) handles<Graph>().take(child->graph->handle());
+  for (const auto& inner : node.inner_graphs()) handles<Graph>().take(inner->handle());
   std::erase(nodes_, held);
   for (const auto& other : nodes_) std::erase(other->after, &node);
 }
@@ -82,9 +88,11 @@ void Graph::remove_edges(std::span<const Handle> from, std::span<const Handle> t
 
 std::shared_ptr<Graph> Graph::clone() const {
   auto copy = std::make_shared<Graph>();
+  copy->conditions = conditions;
+  copy->user_objects = user_objects;
   for (const auto& node : nodes_) {
     auto twin = std::make_shared<Node>(copy.get(), node->device, node->command);
-    if (auto* child = std::get_if<ChildGraph>(&twin->command)) child->graph = child->graph->clone();
+    for (auto& inner : twin->inner_graphs()) inner = inner->clone();
     twin->original = node->handle;
     handles<Node>().add(twin, twin->handle);
     copy->nodes_.push_back(std::move(twin));
@@ -122,6 +130,16 @@ std::vector<size_t> Graph::order() const {
   }
   require(result.size() == nodes_.size());
   return result;
+}
+
+void Graph::replay(Stream& stream) const {
+  for (const size_t index : order()) nodes_[index]->replay(stream);
+}
+
+void Graph::for_each_graph(const std::function<void(const Graph&)>& visit) const {
+  visit(*this);
+  for (const auto& node : nodes_)
+    for (const auto& inner : node->inner_graphs()) inner->for_each_graph(visit);
 }
 
 }  // namespace sateen::runtime

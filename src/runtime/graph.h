@@ -9,6 +9,8 @@ struct Node {
   void set(Command replacement);
   /// A node of another device runs there, still in the stream's order.
   void replay(Stream& stream) const;
+  /// A child graph, or a conditional node's bodies.
+  std::span<std::shared_ptr<Graph>> inner_graphs();
 
   Graph* graph;
   Device* device;
@@ -17,6 +19,7 @@ struct Node {
   const Handle handle = new_handle();
   Handle original = nullptr;  ///< The node that this one is a clone of.
   bool enabled = true;
+  std::vector<Handle> body_handles;       ///< Lent to the program that made a conditional node.
   std::vector<void*> argument_addresses;  ///< Lent to a program that reads a kernel node.
 };
 
@@ -43,6 +46,14 @@ class Graph {
   std::vector<std::vector<size_t>> edges() const;
   /// The nodes' indices, each after those that it follows, and otherwise earliest first. Throws if there is a cycle.
   std::vector<size_t> order() const;
+  void replay(Stream& stream) const;
+  /// Calls `visit` for this graph and for all that are inside it.
+  void for_each_graph(const std::function<void(const Graph&)>& visit) const;
+
+  /// Those that were made for this graph, which its clones share.
+  std::vector<std::shared_ptr<Condition>> conditions;
+  /// One for each reference that the graph holds to an object of the program's.
+  std::vector<std::shared_ptr<void>> user_objects;
 
  private:
   const Handle handle_ = new_handle();

@@ -44,4 +44,10 @@ GraphMemory::Usage GraphMemory::usage(const Device& device) {
   return ledger.usage[&device];
 }
 
+void GraphMemory::forget_highest(const Device& device) {
+  auto& ledger = immortal<Ledger>();
+  const std::scoped_lock lock(ledger.mutex);
+  ledger.usage[&device].highest = ledger.usage[&device].current;
+}
+
 }  // namespace sateen::runtime

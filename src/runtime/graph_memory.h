@@ -17,12 +17,15 @@ class GraphMemory : public std::enable_shared_from_this<GraphMemory> {
   ~GraphMemory();
 
   std::byte* address() const { return memory_.address(); }
+  size_t bytes() const { return memory_.bytes(); }
+  Device& device() const { return memory_.device(); }
   void hand_out();
   bool handed_out() const;
   /// Throws if no launch has left this address allocated.
   static void take_back(const void* address);
   static void take_back_all(const Device& device);
   static Usage usage(const Device& device);
+  static void forget_highest(const Device& device);
 
  private:
   OwnedMemory memory_;

@@ -28,7 +28,9 @@ void wait_and_release(const Allocation& allocation) {
 void free_device_memory(const void* address) {
   refuse_unsafe_call();
   const Allocation allocation = starting_at(address);
-  require(allocation.kind == MemoryKind::kDevice || allocation.kind == MemoryKind::kManaged);
+  require(allocation.kind == MemoryKind::kDevice || allocation.kind == MemoryKind::kManaged ||
+          allocation.owner == Owner::kPool);
+  if (allocation.owner == Owner::kOtherProcess) return close_shared_memory(address);
   if (allocation.owner == Owner::kGraph) return GraphMemory::take_back(address);
   if (allocation.owner != Owner::kPool) return wait_and_release(allocation);
   synchronize_users(allocation);
@@ -52,6 +54,8 @@ std::byte* allocate_in_order(Stream& stream, size_t bytes, Handle pool) {
   const auto source = pool ? handles<Pool>().at(pool, Status::kInvalidValue) : Pool::current_for(stream.device());
   if (!bytes) return nullptr;
   if (!stream.capturing()) return source->allocate(bytes, stream);
+  if (source->settings().kind != MemoryKind::kDevice || source->settings().keys)
+    throw Error(Status::kNotSupported, "capturing an allocation from a shared, host or managed pool is not supported");
   const auto memory = std::make_shared<GraphMemory>(source->device(), bytes);
   capture(stream, AllocateMemory{memory});
   return memory->address();
@@ -60,8 +64,10 @@ std::byte* allocate_in_order(Stream& stream, size_t bytes, Handle pool) {
 void free_in_order(Stream& stream, const void* address) {
   const Allocation allocation = starting_at(address);
   if (allocation.owner == Owner::kGraph) return submit(stream, FreeMemory{address});
-  require(!stream.capturing() && allocation.kind == MemoryKind::kDevice);
+  require(!stream.capturing());
   if (allocation.owner == Owner::kPool) return Pool::free(address, &stream);
+  if (allocation.owner == Owner::kOtherProcess) return close_shared_memory(address);
+  require(allocation.kind == MemoryKind::kDevice);
   wait_and_release(allocation);
 }
 
@@ -75,6 +81,7 @@ void reset_device(Device& device) {
   GraphMemory::take_back_all(device);
   Module::unload_all(device);
   device.drop_retired();
+  close_all_shared_memory(device);
   release_all(device);
   device.reset();
   Module::restore_all();

@@ -4,6 +4,7 @@
 #include <shared_mutex>
 
 #include "runtime/pool.h"
+#include "runtime/shared_memory.h"
 #include "runtime/stream.h"
 
 namespace sateen::runtime {
@@ -79,6 +80,7 @@ struct Providers {
 };
 
 void give_back(const Allocation& allocation) {
+  withdraw_from_sharing(allocation);
   const Providers providers(*allocation.device, allocation.kind);
   if (providers.guest) providers.guest->driver().release(allocation.address, allocation.bytes, MemoryKind::kRegistered);
   providers.maker->driver().release(allocation.address, allocation.bytes, allocation.kind);
@@ -138,14 +140,14 @@ void register_host_memory(Device& device, void* address, size_t bytes, unsigned 
   if (allocation.device_address != start && registry.remove(allocation)) registry.add(allocation);
 }
 
-Allocation register_variable(Device& device, std::byte* address, size_t bytes) {
-  Allocation allocation{address, bytes, MemoryKind::kDevice, Owner::kModule, &device, address};
+Allocation register_borrowed(Device& device, std::byte* address, size_t bytes, Owner owner) {
+  Allocation allocation{address, bytes, MemoryKind::kDevice, owner, &device, address};
   if (bytes) immortal<Registry>().add(allocation);
   return allocation;
 }
 
 void release(const Allocation& allocation) {
-  if (immortal<Registry>().remove(allocation) && allocation.owner != Owner::kModule) give_back(allocation);
+  if (immortal<Registry>().remove(allocation) && allocation.owner < Owner::kModule) give_back(allocation);
 }
 
 void synchronize_users(const Allocation& allocation) {
@@ -161,7 +163,8 @@ void synchronize_users(const Allocation& allocation) {
 }
 
 void release_all(const Device& device) {
-  for (const Allocation& allocation : immortal<Registry>().of(device)) release(allocation);
+  for (const Allocation& allocation : immortal<Registry>().of(device))
+    if (allocation.owner != Owner::kMapping) release(allocation);  // A mapping belongs to no context.
 }
 
 size_t pitch_for(size_t width) {

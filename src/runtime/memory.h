@@ -8,8 +8,8 @@ namespace sateen::runtime {
 
 using driver::MemoryKind;
 
-/// Who may release an allocation.
-enum class Owner : uint8_t { kProgram, kPool, kGraph, kRuntime, kModule };
+/// Who may release an allocation. From kModule on, the memory is not the registry's to free.
+enum class Owner : uint8_t { kProgram, kPool, kGraph, kRuntime, kModule, kMapping, kOtherProcess };
 
 struct Allocation {
   std::byte* address = nullptr;
@@ -28,8 +28,8 @@ std::optional<Allocation> find_allocation(const void* address);
 /// `bytes` is not 0.
 Allocation allocate(Device& device, size_t bytes, MemoryKind kind, Owner owner = Owner::kProgram, unsigned flags = 0);
 void register_host_memory(Device& device, void* address, size_t bytes, unsigned flags);
-/// Enters a variable's memory, which its module owns.
-Allocation register_variable(Device& device, std::byte* address, size_t bytes);
+/// Enters device memory that a module, a mapping or another process owns. Releasing it only takes it out again.
+Allocation register_borrowed(Device& device, std::byte* address, size_t bytes, Owner owner);
 /// No queued work may use the memory. Does nothing if a reset has already freed it.
 void release(const Allocation& allocation);
 /// Waits for every device that can use the memory.

@@ -101,7 +101,8 @@ Module::Loaded& Module::on(Device& device) {
   for (size_t index = 0; index < variables.size(); ++index) {
     const bool is_managed = variables[index].kind == image::VariableKind::kManaged;
     std::byte* const address = device.guard([&] { return loaded->module->variable(index); });
-    loaded->variables.push_back(register_variable(device, address, is_managed ? sizeof(void*) : variables[index].size));
+    loaded->variables.push_back(
+        register_borrowed(device, address, is_managed ? sizeof(void*) : variables[index].size, Owner::kModule));
   }
   loaded_.resize(std::max(loaded_.size(), ordinal + 1));
   loaded_[ordinal] = loaded;

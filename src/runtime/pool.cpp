@@ -30,8 +30,8 @@ size_t block_size(size_t bytes) {
 
 }  // namespace
 
-std::shared_ptr<Pool> Pool::create(Device& device, size_t capacity) {
-  auto pool = std::make_shared<Pool>(device, capacity);
+std::shared_ptr<Pool> Pool::create(Device& device, Settings settings) {
+  auto pool = std::make_shared<Pool>(device, std::move(settings));
   handles<Pool>().add(pool, pool->handle_);
   auto& pools = immortal<Pools>();
   const std::scoped_lock lock(pools.mutex);
@@ -41,11 +41,15 @@ std::shared_ptr<Pool> Pool::create(Device& device, size_t capacity) {
   return pool;
 }
 
+std::shared_ptr<Pool> Pool::lender_of(const void* address) {
+  return handles<Loan>().at(address, Status::kInvalidValue)->pool;
+}
+
 std::shared_ptr<Pool> Pool::default_for(Device& device) {
   auto& pools = immortal<Pools>();
   const std::scoped_lock lock(pools.mutex);
   auto& fallback = pools.by_device[&device].fallback;
-  if (!fallback) fallback = create(device, 0);
+  if (!fallback) fallback = create(device, {});
   return fallback;
 }
 
@@ -57,7 +61,7 @@ std::shared_ptr<Pool> Pool::current_for(Device& device) {
 }
 
 void Pool::make_current(Device& device, std::shared_ptr<Pool> pool) {
-  require(&pool->device_ == &device);
+  require(&pool->device_ == &device && pool->settings_.kind == MemoryKind::kDevice && !pool->settings_.imported);
   auto& pools = immortal<Pools>();
   const std::scoped_lock lock(pools.mutex);
   pools.by_device[&device].current = std::move(pool);
@@ -94,14 +98,15 @@ std::shared_ptr<OwnedMemory> Pool::reuse(size_t bytes, const Stream& stream) {
 
 std::byte* Pool::allocate(size_t bytes, Stream& stream) {
   stream.device().check();
+  require(!settings_.imported);
   const size_t size = block_size(bytes);
   std::shared_ptr<OwnedMemory> memory = reuse(size, stream);
   const bool fresh = !memory;
   if (fresh) {
-    require(!capacity_ || fits(get(Attribute::kUsed), bytes, capacity_), Status::kOutOfMemory);
+    require(!settings_.capacity || fits(get(Attribute::kUsed), bytes, settings_.capacity), Status::kOutOfMemory);
     // Unused blocks may stay up to twice the highest use, or the program's threshold: a steady loop allocates nothing.
     trim(std::max(get(Attribute::kReleaseThreshold), 2 * get(Attribute::kUsedHigh)));
-    memory = std::make_shared<OwnedMemory>(device_, size, MemoryKind::kDevice, Owner::kPool);
+    memory = std::make_shared<OwnedMemory>(device_, size, settings_.kind, Owner::kPool);
   }
   handles<Loan>().add(std::make_shared<Loan>(shared_from_this(), memory, bytes), memory->address());
   const std::scoped_lock lock(mutex_);
@@ -158,6 +163,25 @@ void Pool::set(Attribute attribute, uint64_t replacement) {
   const std::scoped_lock lock(mutex_);
   if (is_peak) replacement = value(attribute == Attribute::kUsedHigh ? Attribute::kUsed : Attribute::kReserved);
   value(attribute) = replacement;
+}
+
+void Pool::set_access(Device& user, bool allowed) {
+  const bool on_device = settings_.kind == MemoryKind::kDevice;
+  if (on_device && &user == &device_) return require(allowed, Status::kInvalidDevice);
+  if (on_device && allowed) {
+    require(user.can_reach(device_), Status::kInvalidDevice);
+    user.driver().reach(device_.driver(), true);
+  }
+  const std::scoped_lock lock(mutex_);
+  if (allowed)
+    guests_.insert(&user);
+  else
+    guests_.erase(&user);
+}
+
+bool Pool::has_access(const Device& user) {
+  const std::scoped_lock lock(mutex_);
+  return &user == &device_ || guests_.contains(&user);
 }
 
 void trim_pools(const Device& device, bool to_threshold) {

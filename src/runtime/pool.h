@@ -2,8 +2,9 @@
 // once the event is done.
 #pragma once
 #include <map>
+#include <set>
 
-#include "runtime/memory.h"
+#include "runtime/shared_memory.h"
 #include "runtime/stream.h"
 
 namespace sateen::runtime {
@@ -22,8 +23,16 @@ class Pool : public std::enable_shared_from_this<Pool> {
     kUsedHigh,
   };
 
-  /// A `capacity` of 0 sets no limit.
-  static std::shared_ptr<Pool> create(Device& device, size_t capacity);
+  struct Settings {
+    size_t capacity = 0;  ///< 0 sets no limit.
+    MemoryKind kind = MemoryKind::kDevice;
+    std::shared_ptr<KeyFile> keys;  ///< Of a pool that processes share.
+    bool imported = false;          ///< Another process allocates from it.
+  };
+
+  static std::shared_ptr<Pool> create(Device& device, Settings settings);
+  /// The pool that lent this address.
+  static std::shared_ptr<Pool> lender_of(const void* address);
   static std::shared_ptr<Pool> default_for(Device& device);
   static std::shared_ptr<Pool> current_for(Device& device);
   static void make_current(Device& device, std::shared_ptr<Pool> pool);
@@ -34,15 +43,19 @@ class Pool : public std::enable_shared_from_this<Pool> {
   /// For a device's reset, which frees the memory itself.
   static void forget_all(const Device& device);
 
-  Pool(Device& device, size_t capacity) : device_(device), capacity_(capacity) {}
+  Pool(Device& device, Settings settings) : device_(device), settings_(std::move(settings)) {}
 
   Device& device() const { return device_; }
   Handle handle() const { return handle_; }
+  const Settings& settings() const { return settings_; }
   std::byte* allocate(size_t bytes, Stream& stream);
   /// Gives finished blocks back to the device until no more than `keep` bytes are reserved.
   void trim(size_t keep);
   uint64_t get(Attribute attribute);
   void set(Attribute attribute, uint64_t replacement);
+  /// Access that was given is only reported as withdrawn.
+  void set_access(Device& user, bool allowed);
+  bool has_access(const Device& user);
 
  private:
   struct Block {
@@ -56,10 +69,11 @@ class Pool : public std::enable_shared_from_this<Pool> {
   std::shared_ptr<OwnedMemory> reuse(size_t bytes, const Stream& stream);
 
   Device& device_;
-  const size_t capacity_;
+  const Settings settings_;
   const Handle handle_ = new_handle();
   std::mutex mutex_;
   std::multimap<size_t, Block> free_;
+  std::set<const Device*> guests_;
   std::array<uint64_t, 9> attributes_{0, 1, 1, 1};
 };
 

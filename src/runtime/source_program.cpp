@@ -13,23 +13,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Options that tune NVRTC itself, or ask for a link that a whole program does not need.
-constexpr std::array<std::string_view, 12> kNeedless{"builtin-move-forward",
-                                                     "builtin-initializer-list",
-                                                     "minimal",
-                                                     "no-source-include",
-                                                     "pch",
-                                                     "no-cache",
-                                                     "device-c",
-                                                     "dc",
-                                                     "rdc",
-                                                     "relocatable-device-code",
-                                                     "dlink-time-opt",
-                                                     "device-float128"};
+/// Options that tune NVRTC itself.
+constexpr std::array<std::string_view, 7> kNeedless{
+    "builtin-move-forward", "builtin-initializer-list", "minimal", "no-source-include", "pch", "no-cache",
+    "device-float128"};
+constexpr std::array<std::string_view, 7> kRelocatable{"device-c",       "dc",   "rdc",     "relocatable-device-code",
+                                                       "dlink-time-opt", "dlto", "fgpu-rdc"};
 
 struct Request {
   std::vector<std::string> words;
-  bool device_by_default = false;
+  bool device_by_default = false, relocatable = false;
 };
 
 Request translate(std::span<const char* const> options) {
@@ -39,6 +32,8 @@ Request translate(std::span<const char* const> options) {
     const std::string_view key = option.substr(start, end - start);
     if (key == "default-device" || key == "device-as-default-execution-space") {
       request.device_by_default = true;
+    } else if (std::ranges::count(kRelocatable, key) != 0) {
+      request.relocatable |= !option.ends_with("false");
     } else if (std::ranges::count(kNeedless, key) == 0 && !option.empty()) {
       // One string may hold an option and its value, as in "-I folder".
       const bool is_pair = end != std::string_view::npos && option[end] == ' ' && (end == 2 || start == 2);
@@ -58,14 +53,17 @@ std::string string_literal(std::string_view text) {
   return result + '"';
 }
 
-/// What `variable` points to, in `.u64 variable = symbol;` or `.u64 variable = generic(symbol);`.
-std::string pointee(std::string_view ptx, const std::string& variable) {
-  const std::string opening = " " + variable + " = ";
-  const size_t at = ptx.find(opening);
+/// What `variable` points to: in PTX, `variable = symbol;` or `variable = generic(symbol);`, and in IR, the first name
+/// after `@variable = `.
+std::string pointee(std::string_view listing, const std::string& variable, bool is_ir) {
+  const std::string opening = (is_ir ? "@" : " ") + variable + " = ";
+  const size_t at = listing.find(opening);
   if (at == std::string_view::npos) return "";
-  std::string_view value = ptx.substr(at + opening.size());
-  if (value.starts_with("generic(")) value.remove_prefix(value.find('(') + 1);
-  return std::string(value.substr(0, value.find_first_of(");")));
+  std::string_view value = listing.substr(at + opening.size());
+  value = value.substr(0, value.find('\n'));
+  if (is_ir && value.find('@') == std::string_view::npos) return "";
+  if (is_ir || value.starts_with("generic(")) value.remove_prefix(value.find(is_ir ? '@' : '(') + 1);
+  return std::string(value.substr(0, value.find_first_of("); ,")));
 }
 
 }  // namespace
@@ -93,13 +91,15 @@ SourceProgram::Outcome SourceProgram::compile(std::span<const char* const> optio
     command.insert(command.end(),
                    {"-forward-unknown-opts", "-D__HIPCC_RTC__", "-x", "hip", "-include", "hip/hip_runtime.h"});
   command.insert(command.end(), request.words.begin(), request.words.end());
-  command.insert(command.end(), {"-ptx", input, "-o", output});
+  if (request.relocatable) command.emplace_back("-rdc=true");
+  command.insert(command.end(), {input, "-o", output, ""});
 
   std::string text = fmt::format("#line 1 {}\n{}\n", string_literal(name), source);
   if (request.device_by_default)
     text = "#pragma clang force_cuda_host_device begin\n" + text + "#pragma clang force_cuda_host_device end\n";
   text += "#line 1 \"name expressions\"\n";
-  const auto build = [&](const std::string& ending) {
+  const auto build = [&](const std::string& ending, bool as_ir) {
+    command.back() = as_ir ? "-portable-ir" : "-ptx";
     write_file(input, text + ending);
     fs::remove(output);
     log = run_process(command, ProcessOutput::kCapture).output;
@@ -108,7 +108,8 @@ SourceProgram::Outcome SourceProgram::compile(std::span<const char* const> optio
     return no_diagnostic ? Outcome::kBadOption : Outcome::kBadSource;
   };
 
-  // A first build stores each expression's address, which puts its symbol in the PTX. The real one only uses them.
+  // A first build stores each expression's address, which puts its symbol in the PTX, or in the IR of code that may
+  // have no PTX before its link. The real one only uses them.
   std::string pointers, uses;
   for (size_t index = 0; const auto& [expression, symbol] : symbols) {
     pointers += fmt::format("__device__ const volatile void* __sateen_name_{} = (const volatile void*)({});\n", index,
@@ -117,12 +118,12 @@ SourceProgram::Outcome SourceProgram::compile(std::span<const char* const> optio
                         expression);
   }
   if (!symbols.empty()) {
-    if (const Outcome outcome = build(pointers); outcome != Outcome::kCompiled) return outcome;
+    if (const Outcome outcome = build(pointers, request.relocatable); outcome != Outcome::kCompiled) return outcome;
     const std::string listing = read_file(output);
     for (size_t index = 0; auto& [expression, symbol] : symbols)
-      symbol = pointee(listing, fmt::format("__sateen_name_{}", index++));
+      symbol = pointee(listing, fmt::format("__sateen_name_{}", index++), request.relocatable);
   }
-  const Outcome outcome = build(uses);
+  const Outcome outcome = build(uses, false);
   if (outcome == Outcome::kCompiled) ptx = read_file(output);
   return outcome;
 }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/mapped_memory.h"
+
 namespace sateen::runtime {
 namespace {
 
@@ -12,10 +14,11 @@ size_t extent(size_t width, size_t height, size_t depth, size_t pitch, size_t sl
   return checked_sum(width, checked_sum(checked_product(height - 1, pitch), checked_product(depth - 1, slice)));
 }
 
-Place locate(const std::byte* address, size_t bytes, bool for_device) {
+Place locate(const std::byte* address, size_t bytes, bool for_device, Access access) {
   require(address != nullptr);
   if (const auto allocation = find_allocation(address)) {
-    require(fits(address - allocation->address, bytes, allocation->bytes));
+    require(allocation->owner == Owner::kMapping ? is_accessible(address, bytes, access)
+                                                 : fits(address - allocation->address, bytes, allocation->bytes));
     return {allocation->device, allocation->kind};
   }
   if (!for_device) return {};
@@ -56,8 +59,8 @@ CopyCommand check_copy(const driver::Copy& copy, Direction direction) {
   const auto size = [&](size_t pitch, size_t slice) {
     return extent(copy.width, copy.height, copy.depth, pitch, slice);
   };
-  return {copy, locate(copy.to, size(copy.to_pitch, copy.to_slice), direction.to_device),
-          locate(copy.from, size(copy.from_pitch, copy.from_slice), direction.from_device)};
+  return {copy, locate(copy.to, size(copy.to_pitch, copy.to_slice), direction.to_device, Access::kReadWrite),
+          locate(copy.from, size(copy.from_pitch, copy.from_slice), direction.from_device, Access::kRead)};
 }
 
 FillCommand check_fill(const driver::Fill& fill) {
@@ -66,7 +69,7 @@ FillCommand check_fill(const driver::Fill& fill) {
   const size_t row = checked_product(fill.width, fill.element_bytes);
   require(std::bit_cast<uintptr_t>(fill.to) % fill.element_bytes == 0);
   require(fill.height == 1 || (fill.pitch >= row && fill.pitch % fill.element_bytes == 0));
-  return {fill, locate(fill.to, extent(row, fill.height, 1, fill.pitch, 0), true)};
+  return {fill, locate(fill.to, extent(row, fill.height, 1, fill.pitch, 0), true, Access::kReadWrite)};
 }
 
 void run(Stream& stream, const CopyCommand& command, Timing timing) {

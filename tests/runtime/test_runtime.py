@@ -21,7 +21,6 @@ PROBE = r"""
 int main(int count, char** arguments) {
   struct cudaDeviceProp properties;
   CUmodule module;
-  cudaIpcMemHandle_t handle;
   int devices = -1, i;
   printf("%s", cudaGetErrorName(cudaGetDeviceCount(&devices)));
   nvtxRangePushA("listing");
@@ -31,7 +30,7 @@ int main(int count, char** arguments) {
   }
   nvtxRangePop();
   if (count == 2) printf(" %d", cuModuleLoad(&module, arguments[1]));
-  if (count == 3) printf(" %s", cudaGetErrorName(cudaIpcGetMemHandle(&handle, NULL)));
+  if (count == 3) printf(" %s", cudaGetErrorName(cudaHostRegister(&i, 1, cudaHostRegisterIoMemory)));
   return 0;
 }
 """
@@ -86,10 +85,10 @@ def test_a_bad_choice_lists_the_devices_that_exist(probe, choice, reason):
     assert "\n  cpu:0  " in done.stderr
 
 
-def test_an_unsupported_function_says_its_name(probe):
+def test_an_unsupported_request_says_its_name(probe):
     done = succeed(probe, "", "")
     assert done.stdout.endswith("cudaErrorNotSupported")
-    assert "cudaIpcGetMemHandle is not supported" in done.stderr
+    assert "cudaHostRegisterIoMemory is not supported" in done.stderr
 
 
 @pytest.mark.parametrize("form", ["-ptx", "-fatbin"])

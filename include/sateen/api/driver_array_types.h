@@ -3,6 +3,7 @@
 #include "driver_api_types.h"
 
 typedef struct CUarray_st* CUarray;
+typedef struct CUmipmappedArray_st* CUmipmappedArray;
 typedef unsigned long long CUtexObject;
 typedef unsigned long long CUsurfObject;
 // Views are not supported: the function that takes one accepts null alone.
@@ -35,7 +36,8 @@ typedef enum CUaddress_mode_enum {
 typedef enum CUfilter_mode_enum { CU_TR_FILTER_MODE_POINT, CU_TR_FILTER_MODE_LINEAR } CUfilter_mode;
 typedef enum CUresourcetype_enum {
   CU_RESOURCE_TYPE_ARRAY,
-  CU_RESOURCE_TYPE_LINEAR = 2,
+  CU_RESOURCE_TYPE_MIPMAPPED_ARRAY,
+  CU_RESOURCE_TYPE_LINEAR,
   CU_RESOURCE_TYPE_PITCH2D
 } CUresourcetype;
 
@@ -87,6 +89,9 @@ typedef struct CUDA_RESOURCE_DESC_st {
     struct {
       CUarray hArray;
     } array;
+    struct {
+      CUmipmappedArray hMipmappedArray;
+    } mipmap;
     struct {
       CUdeviceptr devPtr;
       CUarray_format format;

@@ -125,6 +125,10 @@ SATEEN_OVERLOAD cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel)
   return cudaFuncGetAttributes(attributes, __sateen::kernel(kernel));
 }
 template <class T>
+SATEEN_OVERLOAD cudaGetKernel(cudaKernel_t* handle, T* kernel) {
+  return cudaGetKernel(handle, __sateen::kernel(kernel));
+}
+template <class T>
 SATEEN_OVERLOAD cudaFuncGetName(const char** name, T* kernel) {
   return cudaFuncGetName(name, __sateen::kernel(kernel));
 }

@@ -9,6 +9,10 @@ SATEEN_API(cudaDriverGetVersion, int* version)
 SATEEN_API(cudaRuntimeGetVersion, int* version)
 SATEEN_API(cudaProfilerStart, void)
 SATEEN_API(cudaProfilerStop, void)
+SATEEN_STREAM_API(cudaGetDriverEntryPointByVersion, const char* name, void** function, unsigned version,
+                  unsigned long long flags, enum cudaDriverEntryPointQueryResult* found SATEEN_DEFAULT(0))
+SATEEN_STREAM_API(cudaGetDriverEntryPoint, const char* name, void** function, unsigned long long flags,
+                  enum cudaDriverEntryPointQueryResult* found SATEEN_DEFAULT(0))
 
 // Devices
 SATEEN_API(cudaGetDeviceCount, int* count)
@@ -77,6 +81,9 @@ SATEEN_STREAM_API(cudaMemcpy3DAsync, const struct cudaMemcpy3DParms* copy, cudaS
 SATEEN_STREAM_API(cudaMemcpyPeer, void* to, int to_device, const void* from, int from_device, size_t bytes)
 SATEEN_STREAM_API(cudaMemcpyPeerAsync, void* to, int to_device, const void* from, int from_device, size_t bytes,
                   cudaStream_t stream SATEEN_DEFAULT(0))
+SATEEN_STREAM_API(cudaMemcpy3DPeer, const struct cudaMemcpy3DPeerParms* copy)
+SATEEN_STREAM_API(cudaMemcpy3DPeerAsync, const struct cudaMemcpy3DPeerParms* copy,
+                  cudaStream_t stream SATEEN_DEFAULT(0))
 SATEEN_STREAM_API(cudaMemset, void* to, int value, size_t bytes)
 SATEEN_STREAM_API(cudaMemsetAsync, void* to, int value, size_t bytes, cudaStream_t stream SATEEN_DEFAULT(0))
 SATEEN_STREAM_API(cudaMemset2D, void* to, size_t pitch, int value, size_t width, size_t height)
@@ -138,10 +145,21 @@ SATEEN_API(cudaFuncSetAttribute, const void* kernel, enum cudaFuncAttribute attr
 SATEEN_API(cudaFuncSetCacheConfig, const void* kernel, enum cudaFuncCache config)
 SATEEN_API(cudaFuncSetSharedMemConfig, const void* kernel, enum cudaSharedMemConfig config)
 SATEEN_API(cudaGetFuncBySymbol, cudaFunction_t* function, const void* kernel)
+SATEEN_API(cudaGetKernel, cudaKernel_t* handle, const void* kernel)
 SATEEN_API(cudaOccupancyMaxActiveBlocksPerMultiprocessor, int* blocks, const void* kernel, int threads, size_t shared)
 SATEEN_API(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int* blocks, const void* kernel, int threads,
            size_t shared, unsigned flags)
 SATEEN_API(cudaOccupancyAvailableDynamicSMemPerBlock, size_t* shared, const void* kernel, int blocks, int threads)
+
+// Libraries of kernels
+SATEEN_API(cudaLibraryLoadData, cudaLibrary_t* library, const void* image, enum cudaJitOption* options, void** values,
+           unsigned count, enum cudaLibraryOption* library_options, void** library_values, unsigned library_count)
+SATEEN_API(cudaLibraryLoadFromFile, cudaLibrary_t* library, const char* path, enum cudaJitOption* options,
+           void** values, unsigned count, enum cudaLibraryOption* library_options, void** library_values,
+           unsigned library_count)
+SATEEN_API(cudaLibraryUnload, cudaLibrary_t library)
+SATEEN_API(cudaLibraryGetKernel, cudaKernel_t* kernel, cudaLibrary_t library, const char* name)
+SATEEN_API(cudaLibraryGetGlobal, void** pointer, size_t* bytes, cudaLibrary_t library, const char* name)
 
 // Stream-ordered allocation
 SATEEN_STREAM_API(cudaMallocAsync, void** pointer, size_t bytes, cudaStream_t stream)
@@ -156,6 +174,7 @@ SATEEN_API(cudaMemPoolTrimTo, cudaMemPool_t pool, size_t keep)
 SATEEN_API(cudaMemPoolSetAttribute, cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void* value)
 SATEEN_API(cudaMemPoolGetAttribute, cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void* value)
 SATEEN_API(cudaMemPoolSetAccess, cudaMemPool_t pool, const struct cudaMemAccessDesc* list, size_t count)
+SATEEN_API(cudaMemPoolGetAccess, enum cudaMemAccessFlags* flags, cudaMemPool_t pool, struct cudaMemLocation* location)
 
 // Arrays
 SATEEN_API(cudaMallocArray, cudaArray_t* array, const struct cudaChannelFormatDesc* format, size_t width,
@@ -247,6 +266,9 @@ SATEEN_API(cudaGraphInstantiate, cudaGraphExec_t* executable, cudaGraph_t graph,
            unsigned long long flags SATEEN_DEFAULT(0))
 SATEEN_API(cudaGraphInstantiateWithFlags, cudaGraphExec_t* executable, cudaGraph_t graph,
            unsigned long long flags SATEEN_DEFAULT(0))
+SATEEN_STREAM_API(cudaGraphInstantiateWithParams, cudaGraphExec_t* executable, cudaGraph_t graph,
+                  cudaGraphInstantiateParams* parameters)
+SATEEN_API(cudaGraphExecGetFlags, cudaGraphExec_t executable, unsigned long long* flags)
 SATEEN_API(cudaGraphExecUpdate, cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphExecUpdateResultInfo* info)
 SATEEN_API(cudaGraphExecDestroy, cudaGraphExec_t executable)
 SATEEN_STREAM_API(cudaGraphUpload, cudaGraphExec_t executable, cudaStream_t stream)
@@ -255,6 +277,16 @@ SATEEN_API(cudaGraphNodeSetEnabled, cudaGraphExec_t executable, cudaGraphNode_t 
 SATEEN_API(cudaGraphNodeGetEnabled, cudaGraphExec_t executable, cudaGraphNode_t node, unsigned* enabled)
 SATEEN_API(cudaDeviceGetGraphMemAttribute, int device, enum cudaGraphMemAttributeType attribute, void* value)
 SATEEN_API(cudaDeviceGraphMemTrim, int device)
+SATEEN_API(cudaDeviceSetGraphMemAttribute, int device, enum cudaGraphMemAttributeType attribute, void* value)
+SATEEN_API(cudaGraphConditionalHandleCreate, cudaGraphConditionalHandle* handle, cudaGraph_t graph,
+           unsigned initial SATEEN_DEFAULT(0), unsigned flags SATEEN_DEFAULT(0))
+SATEEN_API(cudaUserObjectCreate, cudaUserObject_t* object, void* data, cudaHostFn_t destroy, unsigned count,
+           unsigned flags)
+SATEEN_API(cudaUserObjectRetain, cudaUserObject_t object, unsigned count SATEEN_DEFAULT(1))
+SATEEN_API(cudaUserObjectRelease, cudaUserObject_t object, unsigned count SATEEN_DEFAULT(1))
+SATEEN_API(cudaGraphRetainUserObject, cudaGraph_t graph, cudaUserObject_t object, unsigned count SATEEN_DEFAULT(1),
+           unsigned flags SATEEN_DEFAULT(0))
+SATEEN_API(cudaGraphReleaseUserObject, cudaGraph_t graph, cudaUserObject_t object, unsigned count SATEEN_DEFAULT(1))
 
 // Graph nodes
 #define SATEEN_NEW_NODE cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count
@@ -284,6 +316,13 @@ SATEEN_API(cudaGraphHostNodeGetParams, cudaGraphNode_t node, struct cudaHostNode
 SATEEN_API(cudaGraphChildGraphNodeGetGraph, cudaGraphNode_t node, cudaGraph_t* child)
 SATEEN_API(cudaGraphEventRecordNodeGetEvent, cudaGraphNode_t node, cudaEvent_t* event)
 SATEEN_API(cudaGraphEventWaitNodeGetEvent, cudaGraphNode_t node, cudaEvent_t* event)
+SATEEN_API(cudaGraphMemAllocNodeGetParams, cudaGraphNode_t node, struct cudaMemAllocNodeParams* parameters)
+SATEEN_API(cudaGraphMemFreeNodeGetParams, cudaGraphNode_t node, void* pointer)
+SATEEN_API(cudaGraphNodeSetParams, cudaGraphNode_t node, struct cudaGraphNodeParams* parameters)
+SATEEN_API(cudaGraphExecNodeSetParams, cudaGraphExec_t executable, cudaGraphNode_t node,
+           struct cudaGraphNodeParams* parameters)
+SATEEN_API(cudaGraphKernelNodeSetAttribute, cudaGraphNode_t node, cudaLaunchAttributeID id,
+           const cudaLaunchAttributeValue* value)
 SATEEN_API(cudaGraphKernelNodeSetParams, cudaGraphNode_t node, const struct cudaKernelNodeParams* parameters)
 SATEEN_API(cudaGraphMemcpyNodeSetParams, cudaGraphNode_t node, const struct cudaMemcpy3DParms* parameters)
 SATEEN_API(cudaGraphMemcpyNodeSetParams1D, cudaGraphNode_t node, void* to, const void* from, size_t bytes,
@@ -306,12 +345,18 @@ SATEEN_API(cudaGraphExecChildGraphNodeSetParams, cudaGraphExec_t executable, cud
 SATEEN_API(cudaGraphExecEventRecordNodeSetEvent, cudaGraphExec_t executable, cudaGraphNode_t node, cudaEvent_t event)
 SATEEN_API(cudaGraphExecEventWaitNodeSetEvent, cudaGraphExec_t executable, cudaGraphNode_t node, cudaEvent_t event)
 
-// Not supported
+// Sharing between processes
 SATEEN_API(cudaIpcGetMemHandle, cudaIpcMemHandle_t* handle, void* pointer)
 SATEEN_API(cudaIpcOpenMemHandle, void** pointer, cudaIpcMemHandle_t handle, unsigned flags)
 SATEEN_API(cudaIpcCloseMemHandle, void* pointer)
 SATEEN_API(cudaIpcGetEventHandle, cudaIpcEventHandle_t* handle, cudaEvent_t event)
 SATEEN_API(cudaIpcOpenEventHandle, cudaEvent_t* event, cudaIpcEventHandle_t handle)
+SATEEN_API(cudaMemPoolExportToShareableHandle, void* shared, cudaMemPool_t pool, enum cudaMemAllocationHandleType type,
+           unsigned flags)
+SATEEN_API(cudaMemPoolImportFromShareableHandle, cudaMemPool_t* pool, void* shared,
+           enum cudaMemAllocationHandleType type, unsigned flags)
+SATEEN_API(cudaMemPoolExportPointer, struct cudaMemPoolPtrExportData* data, void* pointer)
+SATEEN_API(cudaMemPoolImportPointer, void** pointer, cudaMemPool_t pool, struct cudaMemPoolPtrExportData* data)
 
 // clang-format on
 #undef SATEEN_API

@@ -14,5 +14,6 @@ runtime::CopyCommand copy_from_symbol(void* to, const void* symbol, size_t bytes
 /// `extra` is the driver API's other way to pass arguments: a list that names one buffer.
 runtime::KernelCall kernel_call(const void* kernel, dim3 grid, dim3 block, size_t shared, void** arguments,
                                 void** extra = nullptr);
+void apply_attribute(const cudaLaunchAttribute& attribute, runtime::LaunchShape& shape);
 
 }  // namespace sateen::cuda

@@ -150,6 +150,15 @@ cudaError_t copy_peer(void* to, int to_device, const void* from, int from_device
   });
 }
 
+cudaError_t copy_peer(const cudaMemcpy3DPeerParms* copy, Route route) {
+  return transfer(route, [&] {
+    const auto& [from_array, from_at, from, from_device, to_array, to_at, to, to_device, box] = need(copy);
+    device_at(from_device);
+    device_at(to_device);
+    return box_copy({from_array, from_at, from, to_array, to_at, to, box, cudaMemcpyDeviceToDevice});
+  });
+}
+
 cudaError_t fill_2d(void* to, size_t pitch, int value, size_t width, size_t height, Route route) {
   return transfer(route,
                   [&] { return check_fill({bytes_at(to), static_cast<uint8_t>(value), 1, width, height, pitch}); });
@@ -247,6 +256,7 @@ SATEEN_BOTH_FORMS(cudaMemcpy3D, transfer(route, [&] { return box_copy(need(copy)
                   const cudaMemcpy3DParms* copy)
 SATEEN_BOTH_FORMS(cudaMemcpyPeer, copy_peer(to, to_device, from, from_device, bytes, route),
                   void* to, int to_device, const void* from, int from_device, size_t bytes)
+SATEEN_BOTH_FORMS(cudaMemcpy3DPeer, copy_peer(copy, route), const cudaMemcpy3DPeerParms* copy)
 SATEEN_BOTH_FORMS(cudaMemcpyToSymbol, transfer(route, [&] { return copy_to_symbol(to, from, bytes, offset, kind); }),
                   const void* to, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind)
 SATEEN_BOTH_FORMS(cudaMemcpyFromSymbol, transfer(route, [&] { return copy_from_symbol(to, from, bytes, offset, kind); }),

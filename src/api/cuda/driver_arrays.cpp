@@ -1,7 +1,6 @@
 // The driver API's arrays, textures and pitched copies.
 #include <algorithm>
 
-#include "api/cuda/commands.h"
 #include "api/cuda/driver_edge.h"
 #include "runtime/texture.h"
 
@@ -28,6 +27,11 @@ std::pair<cudaResourceDesc, cudaChannelFormatDesc> resource_of(const CUDA_RESOUR
   if (resource.resType == CU_RESOURCE_TYPE_ARRAY) {
     const Handle array = resource.res.array.hArray;
     return {{cudaResourceTypeArray, {.array = {as<cudaArray_t>(array)}}}, handles<Array>().at(array)->format};
+  }
+  if (resource.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) {
+    const Handle mipmap = resource.res.mipmap.hMipmappedArray;
+    return {{cudaResourceTypeMipmappedArray, {.mipmap = {as<cudaMipmappedArray_t>(mipmap)}}},
+            handles<MipmappedArray>().at(mipmap)->levels.front()->format};
   }
   if (resource.resType == CU_RESOURCE_TYPE_LINEAR) {
     const auto& [address, type, channels, bytes] = resource.res.linear;
@@ -77,7 +81,26 @@ CUresult transfer(const Description* copy, CUstream stream, Timing timing) {
   return driver_entry([&] { submit(*stream_of(stream), copy_of(need(copy)), timing); });
 }
 
+/// A place in an array's first row, or in other memory.
+struct Line {
+  Line(CUarray array, size_t offset) : type(CU_MEMORYTYPE_ARRAY), array(array), offset(offset) {}
+  Line(const void* address) : address(as<CUdeviceptr>(address)) {}
+
+  CUmemorytype type = CU_MEMORYTYPE_UNIFIED;
+  CUarray array = nullptr;
+  size_t offset = 0;
+  CUdeviceptr address = 0;
+};
+
+CUresult transfer(Line to, Line from, size_t bytes, CUstream stream = nullptr, Timing timing = Timing::kBlocking) {
+  const CUDA_MEMCPY2D copy{from.offset, 0,       from.type, nullptr,    from.address, from.array, 0,     to.offset,
+                           0,           to.type, nullptr,   to.address, to.array,     0,          bytes, 1};
+  return transfer(&copy, stream, timing);
+}
+
 }  // namespace
+
+CopyCommand sateen::cuda::driver_copy(const CUDA_MEMCPY3D& copy) { return copy_of(copy); }
 
 CUresult cuArray3DCreate(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* shape) {
   return driver_entry([&] {
@@ -95,6 +118,70 @@ CUresult cuArrayCreate(CUarray* array, const CUDA_ARRAY_DESCRIPTOR* shape) {
 
 CUresult cuArrayDestroy(CUarray array) {
   return driver_entry([&] { destroy_array(array); });
+}
+
+CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* shape, CUarray array) {
+  return driver_entry([&] {
+    const auto own = handles<Array>().at(array);
+    const auto bytes = static_cast<unsigned>(own->format.x / 8);
+    const int narrowest =
+        own->format.f == cudaChannelFormatKindSigned ? CU_AD_FORMAT_SIGNED_INT8 : CU_AD_FORMAT_UNSIGNED_INT8;
+    const auto format =
+        static_cast<CUarray_format>(own->format.f == cudaChannelFormatKindFloat ? CU_AD_FORMAT_HALF * bytes / 2
+                                                                                : narrowest + std::countr_zero(bytes));
+    need(shape) = {
+        own->extent.width, own->extent.height, own->extent.depth, format, static_cast<unsigned>(own->texel / bytes),
+        own->flags};
+  });
+}
+
+CUresult cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* shape, CUarray array) {
+  CUDA_ARRAY3D_DESCRIPTOR full{};
+  if (const CUresult result = cuArray3DGetDescriptor(&full, array)) return result;
+  return driver_entry([&] { need(shape) = {full.Width, full.Height, full.Format, full.NumChannels}; });
+}
+
+CUresult cuMipmappedArrayCreate(CUmipmappedArray* mipmap, const CUDA_ARRAY3D_DESCRIPTOR* shape, unsigned levels) {
+  return driver_entry([&] {
+    require(mipmap != nullptr);
+    const auto& [width, height, depth, format, channels, flags] = need(shape);
+    *mipmap = as<CUmipmappedArray>(
+        create_mipmapped_array(usable_device(), format_of(format, channels), {width, height, depth}, levels, flags));
+  });
+}
+
+CUresult cuMipmappedArrayGetLevel(CUarray* array, CUmipmappedArray mipmap, unsigned level) {
+  return driver_entry([&] {
+    const auto own = handles<MipmappedArray>().at(mipmap);
+    require(level < own->levels.size());
+    need(array) = as<CUarray>(own->levels[level]->handle);
+  });
+}
+
+CUresult cuMipmappedArrayDestroy(CUmipmappedArray mipmap) {
+  return driver_entry([&] { destroy_mipmapped_array(mipmap); });
+}
+
+CUresult cuMemcpyHtoA(CUarray to, size_t offset, const void* from, size_t bytes) {
+  return transfer({to, offset}, from, bytes);
+}
+CUresult cuMemcpyHtoAAsync(CUarray to, size_t offset, const void* from, size_t bytes, CUstream stream) {
+  return transfer({to, offset}, from, bytes, stream, Timing::kAsynchronous);
+}
+CUresult cuMemcpyAtoH(void* to, CUarray from, size_t offset, size_t bytes) {
+  return transfer(to, {from, offset}, bytes);
+}
+CUresult cuMemcpyAtoHAsync(void* to, CUarray from, size_t offset, size_t bytes, CUstream stream) {
+  return transfer(to, {from, offset}, bytes, stream, Timing::kAsynchronous);
+}
+CUresult cuMemcpyDtoA(CUarray to, size_t offset, CUdeviceptr from, size_t bytes) {
+  return transfer({to, offset}, at(from), bytes);
+}
+CUresult cuMemcpyAtoD(CUdeviceptr to, CUarray from, size_t offset, size_t bytes) {
+  return transfer(at(to), {from, offset}, bytes);
+}
+CUresult cuMemcpyAtoA(CUarray to, size_t to_offset, CUarray from, size_t from_offset, size_t bytes) {
+  return transfer({to, to_offset}, {from, from_offset}, bytes);
 }
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy) { return transfer(copy, nullptr, Timing::kBlocking); }
@@ -119,6 +206,10 @@ CUresult cuTexObjectCreate(CUtexObject* object, const CUDA_RESOURCE_DESC* resour
                         .readMode = as_stored ? cudaReadModeElementType : cudaReadModeNormalizedFloat,
                         .sRGB = (settings->flags & CU_TRSF_SRGB) != 0,
                         .normalizedCoords = (settings->flags & CU_TRSF_NORMALIZED_COORDINATES) != 0};
+    own.mipmapFilterMode = static_cast<cudaTextureFilterMode>(settings->mipmapFilterMode);
+    own.mipmapLevelBias = settings->mipmapLevelBias;
+    own.minMipmapLevelClamp = settings->minMipmapLevelClamp;
+    own.maxMipmapLevelClamp = settings->maxMipmapLevelClamp;
     std::ranges::transform(settings->addressMode, own.addressMode,
                            [](CUaddress_mode mode) { return static_cast<cudaTextureAddressMode>(mode); });
     std::ranges::copy(settings->borderColor, own.borderColor);

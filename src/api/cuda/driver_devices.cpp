@@ -1,6 +1,7 @@
 // The driver API's errors, devices and contexts. A context is a name for its device: all of a device's contexts share
 // its memory, streams and modules with the runtime API.
 #include "api/cuda/driver_edge.h"
+#include "runtime/capture.h"
 #include "runtime/lifetime.h"
 #include "runtime/thread_object.h"
 
@@ -12,6 +13,7 @@ namespace {
 struct Context {
   Device& device;
   bool is_primary;
+  unsigned flags = 0;
 };
 
 struct ContextStack {
@@ -73,6 +75,9 @@ const char* name_of(CUresult error) {
 
 }  // namespace
 
+Device& sateen::cuda::device_of(CUcontext context) { return context_of(context)->device; }
+CUcontext sateen::cuda::primary_context(Device& device) { return primary_of(device); }
+
 CUresult cuInit(unsigned flags) {
   return driver_entry([&] {
     require(flags == 0);
@@ -117,14 +122,24 @@ CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device) {
 }
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device) {
+  const auto answer = [&](auto ask) { return driver_entry([&] { need(value) = ask(device_at(device)); }); };
   switch (attribute) {
     case CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED:
     case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED:
+      return answer([](Device& own) { return own.driver().address_space() != nullptr; });
     case CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED:
-      return driver_entry([&] {
-        device_at(device);
-        need(value) = 0;
-      });
+      return answer([](const Device& own) { return own.properties().compresses_memory; });
+    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS:
+    case CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR:
+    case CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED:
+    case CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS:
+    case CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED:
+      return answer([](const Device&) { return false; });
     default:
       return forward([&] { return cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), device); });
   }
@@ -143,12 +158,19 @@ CUresult cuDevicePrimaryCtxReset(CUdevice device) {
   return driver_entry([&] { reset_device(device_at(device)); });
 }
 
+CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned* flags, int* active) {
+  return driver_entry([&] {
+    need(flags) = device_at(device).preferences().flags;
+    need(active) = device_at(device).streams().started() || handles<Context>().find(&device_at(device));
+  });
+}
+
 CUresult cuCtxCreate(CUcontext* context, CUctxCreateParams* parameters, unsigned flags, CUdevice device) {
   return driver_entry([&] {
     if (parameters && (parameters->numExecAffinityParams || parameters->cigParams))
       unsupported("A context with parameters");
     require(context && flags <= cudaDeviceMask);
-    *context = as<CUcontext>(handles<Context>().add(std::make_shared<Context>(device_at(device), false)));
+    *context = as<CUcontext>(handles<Context>().add(std::make_shared<Context>(device_at(device), false, flags)));
     push(*context);
   });
 }
@@ -185,6 +207,42 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
   return driver_entry([&] { need(context) = current_context(); });
 }
 
+CUresult cuCtxGetDevice_v2(CUdevice* device, CUcontext context) {
+  return context ? driver_entry([&] { need(device) = device_of(context).ordinal(); }) : cuCtxGetDevice(device);
+}
+
+CUresult cuCtxSynchronize_v2(CUcontext context) {
+  if (!context) return cuCtxSynchronize();
+  return driver_entry([&] {
+    refuse_device_wait(device_of(context));
+    device_of(context).check();
+    device_of(context).synchronize();
+  });
+}
+
+CUresult cuCtxGetFlags(unsigned* flags) {
+  return driver_entry([&] {
+    const auto context = context_of(current_context());
+    need(flags) = context->is_primary ? context->device.preferences().flags.load() : context->flags;
+  });
+}
+
+CUresult cuCtxGetApiVersion(CUcontext context, unsigned* version) {
+  return driver_entry([&] {
+    context_of(context ? context : current_context());
+    constexpr unsigned kWidePointers = 3020;
+    need(version) = kWidePointers;
+  });
+}
+
+CUresult cuStreamGetCtx(CUstream stream, CUcontext* context) {
+  return driver_entry([&] {
+    Device& device = stream_of(stream)->device();
+    CUcontext current = &device == &current_device() ? current_context() : nullptr;
+    need(context) = current ? current : primary_of(device);
+  });
+}
+
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
   return driver_entry([&] {
     require(flags == 0);
@@ -212,11 +270,26 @@ SATEEN_FORWARD(cuCtxSetLimit, cudaDeviceSetLimit(static_cast<cudaLimit>(limit), 
 SATEEN_FORWARD(cuCtxGetLimit, cudaDeviceGetLimit(value, static_cast<cudaLimit>(limit)), size_t* value, CUlimit limit)
 SATEEN_FORWARD(cuCtxSetCacheConfig, cudaDeviceSetCacheConfig(static_cast<cudaFuncCache>(config)), CUfunc_cache config)
 SATEEN_FORWARD(cuCtxGetStreamPriorityRange, cudaDeviceGetStreamPriorityRange(least, greatest), int* least, int* greatest)
+SATEEN_FORWARD(cuCtxGetCacheConfig, cudaDeviceGetCacheConfig(twin<cudaFuncCache>(config)), CUfunc_cache* config)
+SATEEN_FORWARD(cuCtxSetSharedMemConfig, cudaDeviceSetSharedMemConfig(static_cast<cudaSharedMemConfig>(config)),
+               CUsharedconfig config)
+SATEEN_FORWARD(cuCtxGetSharedMemConfig, cudaDeviceGetSharedMemConfig(twin<cudaSharedMemConfig>(config)),
+               CUsharedconfig* config)
+SATEEN_FORWARD(cuDeviceGetP2PAttribute,
+               cudaDeviceGetP2PAttribute(value, static_cast<cudaDeviceP2PAttr>(attribute), device, peer),
+               int* value, CUdevice_P2PAttribute attribute, CUdevice device, CUdevice peer)
 
 SATEEN_FORWARD(cuStreamCreate, cudaStreamCreateWithFlags(stream, flags), CUstream* stream, unsigned flags)
 SATEEN_FORWARD(cuStreamCreateWithPriority, cudaStreamCreateWithPriority(stream, flags, priority),
                CUstream* stream, unsigned flags, int priority)
 SATEEN_FORWARD(cuStreamDestroy, cudaStreamDestroy(stream), CUstream stream)
+SATEEN_FORWARD(cuStreamGetFlags, cudaStreamGetFlags(stream, flags), CUstream stream, unsigned* flags)
+SATEEN_FORWARD(cuStreamGetPriority, cudaStreamGetPriority(stream, priority), CUstream stream, int* priority)
+SATEEN_FORWARD(cuStreamGetId, cudaStreamGetId(stream, id), CUstream stream, unsigned long long* id)
+SATEEN_FORWARD(cuStreamGetDevice, cudaStreamGetDevice(stream, device), CUstream stream, CUdevice* device)
+SATEEN_FORWARD(cuStreamAddCallback,
+               cudaStreamAddCallback(stream, std::bit_cast<cudaStreamCallback_t>(callback), data, flags),
+               CUstream stream, CUstreamCallback callback, void* data, unsigned flags)
 SATEEN_FORWARD(cuStreamQuery, cudaStreamQuery(stream), CUstream stream)
 SATEEN_FORWARD(cuStreamSynchronize, cudaStreamSynchronize(stream), CUstream stream)
 SATEEN_FORWARD(cuStreamWaitEvent, cudaStreamWaitEvent(stream, event, flags),
@@ -226,6 +299,8 @@ SATEEN_FORWARD(cuLaunchHostFunc, cudaLaunchHostFunc(stream, function, data),
 SATEEN_FORWARD(cuEventCreate, cudaEventCreateWithFlags(event, flags), CUevent* event, unsigned flags)
 SATEEN_FORWARD(cuEventDestroy, cudaEventDestroy(event), CUevent event)
 SATEEN_FORWARD(cuEventRecord, cudaEventRecord(event, stream), CUevent event, CUstream stream)
+SATEEN_FORWARD(cuEventRecordWithFlags, cudaEventRecordWithFlags(event, stream, flags),
+               CUevent event, CUstream stream, unsigned flags)
 SATEEN_FORWARD(cuEventQuery, cudaEventQuery(event), CUevent event)
 SATEEN_FORWARD(cuEventSynchronize, cudaEventSynchronize(event), CUevent event)
 SATEEN_FORWARD(cuEventElapsedTime, cudaEventElapsedTime(milliseconds, start, end),

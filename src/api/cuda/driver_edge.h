@@ -2,7 +2,7 @@
 #pragma once
 #include <cuda.h>
 
-#include "api/cuda/edge.h"
+#include "api/cuda/commands.h"
 
 namespace sateen::cuda {
 
@@ -21,6 +21,25 @@ template <class Body>
 CUresult driver_entry(Body&& body) noexcept {
   return forward([&] { return entry(body); });
 }
+
+inline std::byte* at(CUdeviceptr address) { return std::bit_cast<std::byte*>(address); }
+inline std::byte* at(const void* address) { return bytes_at(address); }
+
+/// A pointer to the runtime API's twin of a type, which has the same layout and values.
+template <class Twin, class T>
+Twin* twin(T* pointer) {
+  static_assert(sizeof(Twin) == sizeof(T));
+  return reinterpret_cast<Twin*>(pointer);
+}
+
+/// For a function of the runtime API that is one of the driver API in another form.
+inline cudaError_t as_runtime_call(CUresult result) {
+  return result ? last_error() = static_cast<cudaError_t>(result) : cudaSuccess;
+}
+
+runtime::Device& device_of(CUcontext context);
+CUcontext primary_context(runtime::Device& device);
+runtime::CopyCommand driver_copy(const CUDA_MEMCPY3D& copy);
 
 #define SATEEN_FORWARD(name, call, ...)                 \
   CUresult name(__VA_ARGS__) {                          \

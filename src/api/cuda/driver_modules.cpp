@@ -1,12 +1,10 @@
-// The driver API's modules and kernels.
-#include <cuda_runtime.h>
-
+// The driver API's modules, links and libraries. A library is a module, and a kernel of it is a function.
 #include <algorithm>
 #include <cstring>
 
-#include "api/cuda/commands.h"
 #include "api/cuda/driver_edge.h"
 #include "image/ptx_text.h"
+#include "runtime/program_link.h"
 #include "runtime/symbols.h"
 #include "support/files.h"
 
@@ -24,18 +22,61 @@ struct OpenModule {
   std::unordered_map<size_t, Handle> functions;
 };
 
-/// A link has one input, which is a whole program already.
+/// The buffers that a program's options name. Nothing is noted but the cause of a failure.
+class Logs {
+ public:
+  Logs() = default;
+  Logs(std::span<const CUjit_option> options, void** values) {
+    const auto value_of = [&](CUjit_option option) {
+      const auto found = std::ranges::find(options, option);
+      return found == options.end() ? nullptr : &values[found - options.begin()];
+    };
+    const auto buffer_of = [&](CUjit_option text, CUjit_option size) {
+      void **start = value_of(text), **length = value_of(size);
+      if (!start || !length || !*start) return Buffer{};
+      return Buffer{{static_cast<char*>(*start), static_cast<unsigned>(as<uintptr_t>(*length))}, length};
+    };
+    buffer_of(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES).write("");
+    errors_ = buffer_of(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+    errors_.write("");
+    if (void** time = value_of(CU_JIT_WALL_TIME)) *time = nullptr;
+  }
+
+  void write_error(std::string_view text) const { errors_.write(text); }
+
+ private:
+  struct Buffer {
+    void write(std::string_view text) const {
+      if (room.empty()) return;
+      const size_t copied = text.copy(room.data(), room.size() - 1);
+      room[copied] = '\0';
+      *length = std::bit_cast<void*>(copied);
+    }
+
+    std::span<char> room;
+    void** length;
+  };
+
+  Buffer errors_{};
+};
+
 struct Link {
-  std::string image;
+  Logs logs;
+  ProgramLink program;
 };
 
 /// The checked image in `bytes`, which are one, or the text that -ptx writes.
-std::string image_in(std::string_view bytes) {
-  const bool is_image = bytes.size() >= 8 && Image::has_magic(bytes.data());
-  const auto image = is_image ? std::string(bytes) : sateen::image::from_ptx_text(bytes);
-  if (!image)
+std::string module_in(std::string_view bytes) {
+  const auto found = sateen::image::image_in(bytes);
+  if (!found)
     throw sateen::UserError("a module must come from sateen-cc (-ptx, -cubin or -fatbin) or from Sateen's NVRTC");
-  return std::string(Image(*image).bytes());
+  const Image image(*found);
+  if (!image.has(sateen::image::CodeKind::kRelocatable)) return std::string(image.bytes());
+  // This gives it back as it is, or says what it lacks.
+  ProgramLink alone;
+  alone.add(image.bytes(), "module");
+  alone.complete();
+  return alone.image();
 }
 
 std::string file_at(const char* path) {
@@ -46,7 +87,7 @@ std::string file_at(const char* path) {
 
 CUmodule open_module(std::string_view bytes) {
   usable_device();
-  const std::string image = image_in(bytes);
+  const std::string image = module_in(bytes);
   const auto module = Module::create(image.data());
   module->image();  // Takes its own copy.
   return as<CUmodule>(handles<OpenModule>().add(std::make_shared<OpenModule>(module)));
@@ -54,36 +95,21 @@ CUmodule open_module(std::string_view bytes) {
 
 /// A file that cannot be read, or a header that is damaged, is a bad image too.
 template <class Body>
-CUresult reading_entry(Body body) {
+CUresult reading_entry(Body body, const Logs& logs = {}) {
   return driver_entry([&] {
     try {
       body();
     } catch (const sateen::UserError& error) {
+      logs.write_error(error.what());
       throw Error(Status::kInvalidImage, "{}", error.what());
     }
   });
 }
 
-void add_input(CUlinkState link, std::string_view bytes) {
-  const auto own = handles<Link>().at(link);
-  if (!own->image.empty()) unsupported("A link of several inputs at run time");
-  own->image = image_in(bytes);
-}
-
-/// Sateen compiles nothing here, so the logs are empty, but for a failure's name.
-void write_logs(std::span<const CUjit_option> options, void** values, CUresult result) {
-  const auto write = [&](CUjit_option buffer, CUjit_option size, std::string_view text) {
-    const size_t buffer_at = std::ranges::find(options, buffer) - options.begin();
-    const size_t size_at = std::ranges::find(options, size) - options.begin();
-    if (buffer_at == options.size() || size_at == options.size() || !values[buffer_at] || !values[size_at]) return;
-    auto* const log = static_cast<char*>(values[buffer_at]);
-    const size_t length = text.copy(log, static_cast<unsigned>(as<uintptr_t>(values[size_at])) - 1);
-    log[length] = '\0';
-    values[size_at] = std::bit_cast<void*>(length);
-  };
-  write(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
-  write(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-        result ? cudaGetErrorString(static_cast<cudaError_t>(result)) : "");
+template <class Body>
+CUresult link_entry(CUlinkState link, Body body) {
+  const auto own = handles<Link>().find(link);
+  return own ? reading_entry([&] { body(own->program); }, own->logs) : CUDA_ERROR_INVALID_HANDLE;
 }
 
 }  // namespace
@@ -93,17 +119,16 @@ CUresult cuModuleLoad(CUmodule* module, const char* path) {
 }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
-  return reading_entry([&] {
-    const char* const start = &need(static_cast<const char*>(image));
-    need(module) = open_module({start, Image::has_magic(start) ? Image::stated_size(start) : std::strlen(start)});
-  });
+  return cuModuleLoadDataEx(module, image, 0, nullptr, nullptr);
 }
 
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options, void** values) {
   if (count && (!options || !values)) return CUDA_ERROR_INVALID_VALUE;
-  const CUresult result = cuModuleLoadData(module, image);
-  write_logs({options, count}, values, result);
-  return result;
+  const auto load = [&] {
+    const char* const start = &need(static_cast<const char*>(image));
+    need(module) = open_module({start, Image::has_magic(start) ? Image::stated_size(start) : std::strlen(start)});
+  };
+  return reading_entry(load, Logs({options, count}, values));
 }
 
 CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image) { return cuModuleLoadData(module, image); }
@@ -141,27 +166,26 @@ CUresult cuModuleGetGlobal(CUdeviceptr* pointer, size_t* bytes, CUmodule module,
 CUresult cuLinkCreate(unsigned count, CUjit_option* options, void** values, CUlinkState* link) {
   return driver_entry([&] {
     require(link && (!count || (options && values)));
-    write_logs({options, count}, values, CUDA_SUCCESS);
-    *link = as<CUlinkState>(handles<Link>().add(std::make_shared<Link>()));
+    *link = as<CUlinkState>(handles<Link>().add(std::make_shared<Link>(Logs({options, count}, values))));
   });
 }
 
-CUresult cuLinkAddData(CUlinkState link, CUjitInputType /*type*/, void* data, size_t bytes, const char* /*name*/,
+CUresult cuLinkAddData(CUlinkState link, CUjitInputType /*type*/, void* data, size_t bytes, const char* name,
                        unsigned /*count*/, CUjit_option* /*options*/, void** /*values*/) {
-  return reading_entry([&] { add_input(link, {&need(static_cast<const char*>(data)), bytes}); });
+  return link_entry(
+      link, [&](ProgramLink& own) { own.add({&need(static_cast<const char*>(data)), bytes}, name ? name : ""); });
 }
 
 CUresult cuLinkAddFile(CUlinkState link, CUjitInputType /*type*/, const char* path, unsigned /*count*/,
                        CUjit_option* /*options*/, void** /*values*/) {
-  return reading_entry([&] { add_input(link, file_at(path)); });
+  return link_entry(link, [&](ProgramLink& own) { own.add(file_at(path), &need(path)); });
 }
 
 CUresult cuLinkComplete(CUlinkState link, void** image, size_t* bytes) {
-  return driver_entry([&] {
-    const auto own = handles<Link>().at(link);
-    require(!own->image.empty());
-    need(image) = own->image.data();
-    put_optional(bytes, own->image.size());
+  return link_entry(link, [&](ProgramLink& own) {
+    own.complete();
+    need(image) = own.image().data();
+    put_optional(bytes, own.image().size());
   });
 }
 
@@ -169,50 +193,57 @@ CUresult cuLinkDestroy(CUlinkState link) {
   return driver_entry([&] { handles<Link>().remove(link); });
 }
 
-CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {
-  cudaFuncAttributes a{};
-  if (const CUresult result = forward([&] { return cudaFuncGetAttributes(&a, function); })) return result;
+CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option* options, void** values, unsigned count,
+                           CUlibraryOption* /*library_options*/, void** /*library_values*/,
+                           unsigned /*library_count*/) {
+  return cuModuleLoadDataEx(twin<CUmodule>(library), image, count, options, values);
+}
+
+CUresult cuLibraryLoadFromFile(CUlibrary* library, const char* path, CUjit_option* options, void** values,
+                               unsigned count, CUlibraryOption* /*library_options*/, void** /*library_values*/,
+                               unsigned /*library_count*/) {
+  if (count && (!options || !values)) return CUDA_ERROR_INVALID_VALUE;
+  return reading_entry([&] { need(library) = as<CUlibrary>(open_module(file_at(path))); },
+                       Logs({options, count}, values));
+}
+
+CUresult cuLibraryUnload(CUlibrary library) { return cuModuleUnload(as<CUmodule>(library)); }
+
+CUresult cuLibraryGetModule(CUmodule* module, CUlibrary library) {
   return driver_entry([&] {
-    const std::array in_order{a.maxThreadsPerBlock,
-                              static_cast<int>(a.sharedSizeBytes),
-                              static_cast<int>(a.constSizeBytes),
-                              static_cast<int>(a.localSizeBytes),
-                              a.numRegs,
-                              a.ptxVersion,
-                              a.binaryVersion,
-                              a.cacheModeCA,
-                              a.maxDynamicSharedSizeBytes,
-                              a.preferredShmemCarveout};
-    require(static_cast<unsigned>(attribute) < in_order.size());
-    need(value) = in_order[attribute];
+    handles<OpenModule>().at(library);
+    need(module) = as<CUmodule>(library);
   });
 }
 
-CUresult cuOccupancyMaxPotentialBlockSize(int* grid, int* block, CUfunction function,
-                                          CUoccupancyB2DSize shared_for_threads, size_t shared, int limit) {
-  const auto bytes = [&](int threads) { return shared_for_threads ? shared_for_threads(threads) : shared; };
-  return forward([&] { return cudaOccupancyMaxPotentialBlockSizeVariableSMem(grid, block, function, bytes, limit); });
+CUresult cuLibraryGetKernel(CUkernel* kernel, CUlibrary library, const char* name) {
+  return cuModuleGetFunction(twin<CUfunction>(kernel), as<CUmodule>(library), name);
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
-                        unsigned block_y, unsigned block_z, unsigned shared, CUstream stream, void** arguments,
-                        void** extra) {
-  return driver_entry([&] {
-    submit(*stream_of(stream),
-           kernel_call(function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared, arguments, extra));
-  });
+CUresult cuLibraryGetGlobal(CUdeviceptr* pointer, size_t* bytes, CUlibrary library, const char* name) {
+  return cuModuleGetGlobal(pointer, bytes, as<CUmodule>(library), name);
 }
 
-// clang-format off
-SATEEN_FORWARD(cuLaunchCooperativeKernel,
-               cudaLaunchCooperativeKernel(function, {gx, gy, gz}, {bx, by, bz}, arguments, shared, stream),
-               CUfunction function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz,
-               unsigned shared, CUstream stream, void** arguments)
-SATEEN_FORWARD(cuFuncSetAttribute, cudaFuncSetAttribute(function, static_cast<cudaFuncAttribute>(attribute), value),
-               CUfunction function, CUfunction_attribute attribute, int value)
-SATEEN_FORWARD(cuFuncSetCacheConfig, cudaFuncSetCacheConfig(function, static_cast<cudaFuncCache>(config)),
-               CUfunction function, CUfunc_cache config)
-SATEEN_FORWARD(cuOccupancyMaxActiveBlocksPerMultiprocessor,
-               cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, threads, shared),
-               int* blocks, CUfunction function, int threads, size_t shared)
-// clang-format on
+cudaError_t cudaLibraryLoadData(cudaLibrary_t* library, const void* image, cudaJitOption* options, void** values,
+                                unsigned count, cudaLibraryOption* /*library_options*/, void** /*library_values*/,
+                                unsigned /*library_count*/) {
+  return as_runtime_call(
+      cuLibraryLoadData(library, image, twin<CUjit_option>(options), values, count, nullptr, nullptr, 0));
+}
+
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t* library, const char* path, cudaJitOption* options, void** values,
+                                    unsigned count, cudaLibraryOption* /*library_options*/, void** /*library_values*/,
+                                    unsigned /*library_count*/) {
+  return as_runtime_call(
+      cuLibraryLoadFromFile(library, path, twin<CUjit_option>(options), values, count, nullptr, nullptr, 0));
+}
+
+cudaError_t cudaLibraryUnload(cudaLibrary_t library) { return as_runtime_call(cuLibraryUnload(library)); }
+
+cudaError_t cudaLibraryGetKernel(cudaKernel_t* kernel, cudaLibrary_t library, const char* name) {
+  return as_runtime_call(cuLibraryGetKernel(kernel, library, name));
+}
+
+cudaError_t cudaLibraryGetGlobal(void** pointer, size_t* bytes, cudaLibrary_t library, const char* name) {
+  return as_runtime_call(cuLibraryGetGlobal(twin<CUdeviceptr>(pointer), bytes, library, name));
+}

@@ -34,6 +34,16 @@ cudaError_t& last_error() {
 
 void unsupported(std::string_view what) { throw Error(Status::kNotSupported, "{} is not supported", what); }
 
+runtime::Device* device_of(cudaMemLocation location) {
+  require(location.type >= cudaMemLocationTypeDevice && location.type <= cudaMemLocationTypeHostNumaCurrent);
+  return location.type == cudaMemLocationTypeDevice ? &runtime::device_at(location.id) : nullptr;
+}
+
+void require_descriptor(int handle_type) {
+  require(handle_type != cudaMemHandleTypeNone);
+  if (handle_type != cudaMemHandleTypePosixFileDescriptor) unsupported("A shareable handle that is no file descriptor");
+}
+
 bool& null_stream_is_per_thread() {
   thread_local bool per_thread = false;
   return per_thread;

@@ -57,6 +57,11 @@ inline std::byte* bytes_at(const void* pointer) { return static_cast<std::byte*>
 
 [[noreturn]] void unsupported(std::string_view what);
 
+/// Null for the host.
+runtime::Device* device_of(cudaMemLocation location);
+/// Throws unless a program asks for a file descriptor, the one kind of handle that processes can share.
+void require_descriptor(int handle_type);
+
 /// Whether the call that this thread is in came through a per-thread form.
 bool& null_stream_is_per_thread();
 std::shared_ptr<runtime::Stream> stream_of(cudaStream_t stream);

@@ -59,13 +59,3 @@ cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(ve
 // As in CUDA when no profiler is attached.
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }
-
-#define SATEEN_UNSUPPORTED(name, ...)         \
-  cudaError_t name(__VA_ARGS__) {             \
-    return entry([] { unsupported(#name); }); \
-  }
-SATEEN_UNSUPPORTED(cudaIpcGetMemHandle, cudaIpcMemHandle_t*, void*)
-SATEEN_UNSUPPORTED(cudaIpcOpenMemHandle, void**, cudaIpcMemHandle_t, unsigned)
-SATEEN_UNSUPPORTED(cudaIpcCloseMemHandle, void*)
-SATEEN_UNSUPPORTED(cudaIpcGetEventHandle, cudaIpcEventHandle_t*, cudaEvent_t)
-SATEEN_UNSUPPORTED(cudaIpcOpenEventHandle, cudaEvent_t*, cudaIpcEventHandle_t)

@@ -31,7 +31,7 @@ inline cudaGraphNodeType type_of(const runtime::Node& node) {
   constexpr std::array kTypes{cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,      cudaGraphNodeTypeMemset,
                               cudaGraphNodeTypeHost,      cudaGraphNodeTypeGraph,       cudaGraphNodeTypeEmpty,
                               cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord, cudaGraphNodeTypeMemAlloc,
-                              cudaGraphNodeTypeMemFree};
+                              cudaGraphNodeTypeMemFree,   cudaGraphNodeTypeConditional};
   static_assert(kTypes.size() == std::variant_size_v<runtime::Command>);
   return kTypes[node.command.index()];
 }

@@ -1,6 +1,7 @@
 // Making, reading and changing the nodes of graphs.
 #include "api/cuda/commands.h"
 #include "api/cuda/graph_handles.h"
+#include "runtime/condition.h"
 #include "runtime/graph_memory.h"
 
 using namespace sateen::cuda;
@@ -35,6 +36,23 @@ Command freeing(const void* pointer) {
   return FreeMemory{pointer};
 }
 
+/// A condition that no node has taken yet, by its handle.
+struct UnusedCondition {
+  std::weak_ptr<Condition> condition;
+};
+
+Command conditional(const cudaConditionalNodeParams& node) {
+  constexpr std::array kMostBodies{2U, 1U, 1U << 16};
+  require(static_cast<unsigned>(node.type) < kMostBodies.size() && node.size != 0 &&
+          node.size <= kMostBodies[node.type]);
+  const auto condition =
+      handles<UnusedCondition>().at(std::bit_cast<Handle>(node.handle), Status::kInvalidValue)->condition.lock();
+  require(condition != nullptr);
+  Conditional made{condition, static_cast<Conditional::Form>(node.type)};
+  while (made.bodies.size() < node.size) made.bodies.push_back(std::make_shared<Graph>());
+  return made;
+}
+
 Command command_of(cudaGraphNodeParams& node) {
   switch (node.type) {
     case cudaGraphNodeTypeKernel:
@@ -57,9 +75,17 @@ Command command_of(cudaGraphNodeParams& node) {
       return allocation(&node.alloc);
     case cudaGraphNodeTypeMemFree:
       return freeing(node.free.dptr);
+    case cudaGraphNodeTypeConditional:
+      return conditional(node.conditional);
     default:
       unsupported(fmt::format("A graph node of type {}", static_cast<int>(node.type)));
   }
+}
+
+/// For a node that exists. Those that own memory or graphs cannot be changed so.
+Command replacement(cudaGraphNodeParams& node) {
+  if (node.type >= cudaGraphNodeTypeMemAlloc) unsupported("Changing an allocation, free or conditional node");
+  return command_of(node);
 }
 
 template <class Describe>
@@ -123,7 +149,60 @@ SATEEN_ADD(cudaGraphAddMemcpyNodeFromSymbol, copy_from_symbol(to, symbol, bytes,
 
 cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
                              const cudaGraphEdgeData* /*edges*/, size_t count, cudaGraphNodeParams* parameters) {
-  return add_node(node, graph, after, count, [&] { return command_of(need(parameters)); });
+  const cudaError_t error = add_node(node, graph, after, count, [&] { return command_of(need(parameters)); });
+  if (error || parameters->type != cudaGraphNodeTypeConditional) return error;
+  return entry([&] {
+    const auto added = node_of(*node);
+    handles<UnusedCondition>().take(std::bit_cast<Handle>(parameters->conditional.handle));
+    for (const auto& body : added->inner_graphs()) added->body_handles.push_back(publish(body));
+    parameters->conditional.phGraph_out = as<cudaGraph_t*>(added->body_handles.data());
+  });
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph, unsigned initial,
+                                             unsigned flags) {
+  return entry([&] {
+    require(handle && flags <= cudaGraphCondAssignDefault);
+    const auto owner = graph_of(graph);
+    const auto condition = std::make_shared<Condition>(usable_device(), flags ? std::optional(initial) : std::nullopt);
+    owner->conditions.push_back(condition);
+    // One that was never used may have had this address.
+    handles<UnusedCondition>().take(condition->address());
+    handles<UnusedCondition>().add(std::make_shared<UnusedCondition>(condition), condition->address());
+    *handle = as<cudaGraphConditionalHandle>(condition->address());
+  });
+}
+
+cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, cudaGraphNodeParams* parameters) {
+  return entry([&] { replace(node, replacement(need(parameters))); });
+}
+
+cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                       cudaGraphNodeParams* parameters) {
+  return entry([&] { executable_of(executable)->set_command(node, replacement(need(parameters))); });
+}
+
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID id,
+                                            const cudaLaunchAttributeValue* value) {
+  return entry([&] {
+    KernelCall call = command_in<KernelCall>(node);
+    apply_attribute({id, need(value)}, call.shape);
+    node_of(node)->set(std::move(call));
+  });
+}
+
+cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, cudaMemAllocNodeParams* parameters) {
+  return entry([&] {
+    const GraphMemory& memory = *command_in<AllocateMemory>(node).memory;
+    need(parameters) = {.poolProps = {.allocType = cudaMemAllocationTypePinned,
+                                      .location = {cudaMemLocationTypeDevice, memory.device().ordinal()}},
+                        .bytesize = memory.bytes(),
+                        .dptr = memory.address()};
+  });
+}
+
+cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer) {
+  return entry([&] { need(static_cast<const void**>(pointer)) = command_in<FreeMemory>(node).address; });
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {

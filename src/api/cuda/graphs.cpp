@@ -35,7 +35,8 @@ CaptureMode mode_of(cudaStreamCaptureMode mode) {
 
 std::string_view label_of(const Node& node) {
   if (const auto* call = std::get_if<KernelCall>(&node.command)) return call->function->name();
-  constexpr std::array kLabels{"", "copy", "fill", "host", "graph", "empty", "wait", "record", "allocate", "free"};
+  constexpr std::array kLabels{"",     "copy",   "fill",     "host", "graph",      "empty",
+                               "wait", "record", "allocate", "free", "conditional"};
   return kLabels.at(node.command.index());
 }
 
@@ -143,14 +144,26 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
   return entry([&] {
     if (flags & cudaGraphInstantiateFlagDeviceLaunch) unsupported("Launching a graph from a kernel");
     require(executable && flags < 2ULL * cudaGraphInstantiateFlagUseNodePriority);
-    auto made =
-        std::make_shared<ExecutableGraph>(*graph_of(graph), (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0);
+    auto made = std::make_shared<ExecutableGraph>(*graph_of(graph), flags & ~uint64_t{cudaGraphInstantiateFlagUpload});
     *executable = as<cudaGraphExec_t>(handles<ExecutableGraph>().add(std::move(made)));
   });
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags) {
   return cudaGraphInstantiate(executable, graph, flags);
+}
+
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                           cudaGraphInstantiateParams* parameters) {
+  if (const cudaError_t error = entry([&] { stream_of(need(parameters).uploadStream); })) return error;
+  const cudaError_t error = cudaGraphInstantiate(executable, graph, parameters->flags);
+  parameters->errNode_out = nullptr;
+  parameters->result_out = error ? cudaGraphInstantiateError : cudaGraphInstantiateSuccess;
+  return error;
+}
+
+cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long* flags) {
+  return entry([&] { need(flags) = executable_of(executable)->flags(); });
 }
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphExecUpdateResultInfo* info) {
@@ -184,6 +197,14 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType
     const GraphMemory::Usage usage = GraphMemory::usage(device_at(device));
     const bool highest = attribute == cudaGraphMemAttrUsedMemHigh || attribute == cudaGraphMemAttrReservedMemHigh;
     need(static_cast<uint64_t*>(value)) = highest ? usage.highest : usage.current;
+  });
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
+  return entry([&] {
+    require(attribute == cudaGraphMemAttrUsedMemHigh || attribute == cudaGraphMemAttrReservedMemHigh);
+    require(need(static_cast<uint64_t*>(value)) == 0);
+    GraphMemory::forget_highest(device_at(device));
   });
 }
 

@@ -24,8 +24,10 @@ std::span<const std::byte> argument_buffer(void** extra) {
 
 LoadedKernel& loaded(const void* kernel) { return find_function(kernel)->on(usable_device()); }
 
-/// Applies one attribute. Those that only allow or advise need nothing.
-void apply(const cudaLaunchAttribute& attribute, LaunchShape& shape) {
+}  // namespace
+
+// Those that only allow or advise need nothing.
+void sateen::cuda::apply_attribute(const cudaLaunchAttribute& attribute, LaunchShape& shape) {
   switch (attribute.id) {
     case cudaLaunchAttributeCooperative:
       shape.cooperative = attribute.val.cooperative != 0;
@@ -43,8 +45,6 @@ void apply(const cudaLaunchAttribute& attribute, LaunchShape& shape) {
   }
   unsupported(fmt::format("Launch attribute {}", static_cast<int>(attribute.id)));
 }
-
-}  // namespace
 
 KernelCall sateen::cuda::kernel_call(const void* kernel, dim3 grid, dim3 block, size_t shared, void** arguments,
                                      void** extra) {
@@ -72,7 +72,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ke
     require(need(config).attrs || !config->numAttrs);
     KernelCall call = kernel_call(kernel, config->gridDim, config->blockDim, config->dynamicSmemBytes, arguments);
     for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs))
-      apply(attribute, call.shape);
+      apply_attribute(attribute, call.shape);
     submit(*stream_of(config->stream), std::move(call));
   });
 }
@@ -125,6 +125,10 @@ cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig c
 
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
   return entry([&] { need(function) = as<cudaFunction_t>(find_function(kernel)->address()); });
+}
+
+cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel) {
+  return entry([&] { need(handle) = as<cudaKernel_t>(find_function(kernel)->address()); });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads, size_t shared) {

@@ -1,4 +1,4 @@
-// Allocation of every kind, pools, and questions about pointers.
+// Allocation of every kind, and questions about pointers.
 #include "runtime/memory.h"
 
 #include "api/cuda/edge.h"
@@ -39,21 +39,6 @@ bool check_hinted_range(const void* pointer, size_t bytes) {
           fits(bytes_at(pointer) - allocation->address, bytes, allocation->bytes));
   return true;
 }
-
-/// Null for the host.
-Device* device_of(cudaMemLocation location) {
-  require(location.type >= cudaMemLocationTypeDevice && location.type <= cudaMemLocationTypeHostNumaCurrent);
-  return location.type == cudaMemLocationTypeDevice ? &device_at(location.id) : nullptr;
-}
-
-std::shared_ptr<Pool> pool_of(cudaMemPool_t pool) { return handles<Pool>().at(pool, Status::kInvalidValue); }
-
-Pool::Attribute attribute_of(cudaMemPoolAttr attribute) {
-  require(attribute >= cudaMemPoolReuseFollowEventDependencies && attribute <= cudaMemPoolAttrUsedMemHigh);
-  return static_cast<Pool::Attribute>(attribute);
-}
-
-bool is_switch(cudaMemPoolAttr attribute) { return attribute < cudaMemPoolAttrReleaseThreshold; }
 
 }  // namespace
 
@@ -183,83 +168,5 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
     stream_of(stream)->device().check();
     require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || flags == cudaMemAttachSingle);
     check_hinted_range(pointer, bytes ? bytes : 1);
-  });
-}
-
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
-  return entry([&] {
-    need(pointer) = nullptr;
-    *pointer = allocate_in_order(*stream_of(stream), bytes);
-  });
-}
-
-cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
-  return entry([&] {
-    need(pointer) = nullptr;
-    *pointer = allocate_in_order(*stream_of(stream), bytes, pool_of(pool)->handle());
-  });
-}
-
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return entry([&] {
-    if (pointer) free_in_order(*stream_of(stream), pointer);
-  });
-}
-
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
-  return entry([&] { need(pool) = as<cudaMemPool_t>(Pool::default_for(device_at(device))->handle()); });
-}
-cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
-  return entry([&] { need(pool) = as<cudaMemPool_t>(Pool::current_for(device_at(device))->handle()); });
-}
-cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
-  return entry([&] { Pool::make_current(device_at(device), pool_of(pool)); });
-}
-
-cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
-  return entry([&] {
-    require(pool && need(properties).allocType != cudaMemAllocationTypeInvalid);
-    Device* const device = device_of(properties->location);
-    if (!device || properties->allocType != cudaMemAllocationTypePinned)
-      unsupported("A pool of host or managed memory");
-    if (properties->handleTypes != cudaMemHandleTypeNone) unsupported("A pool that processes share");
-    *pool = as<cudaMemPool_t>(Pool::create(*device, properties->maxSize)->handle());
-  });
-}
-
-cudaError_t cudaMemPoolDestroy(cudaMemPool_t pool) {
-  return entry([&] { Pool::destroy(pool); });
-}
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t pool, size_t keep) {
-  return entry([&] { pool_of(pool)->trim(keep); });
-}
-
-cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
-  return entry([&] {
-    require(value != nullptr);
-    pool_of(pool)->set(attribute_of(attribute),
-                       is_switch(attribute) ? *static_cast<int*>(value) != 0 : *static_cast<uint64_t*>(value));
-  });
-}
-
-cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribute, void* value) {
-  return entry([&] {
-    const uint64_t result = pool_of(pool)->get(attribute_of(attribute));
-    if (is_switch(attribute))
-      need(static_cast<int*>(value)) = static_cast<int>(result);
-    else
-      need(static_cast<uint64_t*>(value)) = result;
-  });
-}
-
-cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* list, size_t count) {
-  return entry([&] {
-    Device& owner = pool_of(pool)->device();
-    for (const cudaMemAccessDesc& access : std::span(&need(list), count)) {
-      Device& user = need(device_of(access.location));
-      if (&user == &owner || access.flags == cudaMemAccessFlagsProtNone) continue;
-      require(user.can_reach(owner), Status::kInvalidDevice);
-      user.driver().reach(owner.driver(), true);
-    }
   });
 }

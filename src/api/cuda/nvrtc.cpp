@@ -48,6 +48,8 @@ nvrtcResult compile(nvrtcProgram program, int count, const char* const* options,
   });
 }
 
+constexpr std::array kArchitectures{70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
+
 std::string terminated(const std::string& text) { return text + '\0'; }
 
 }  // namespace
@@ -72,6 +74,20 @@ nvrtcResult nvrtcVersion(int* major, int* minor) {
   return guarded([&] {
     need(major) = CUDART_VERSION / 1000;
     need(minor) = CUDART_VERSION % 1000 / 10;
+    return NVRTC_SUCCESS;
+  });
+}
+
+nvrtcResult nvrtcGetNumSupportedArchs(int* count) {
+  return guarded([&] {
+    need(count) = kArchitectures.size();
+    return NVRTC_SUCCESS;
+  });
+}
+
+nvrtcResult nvrtcGetSupportedArchs(int* architectures) {
+  return guarded([&] {
+    std::ranges::copy(kArchitectures, &need(architectures));
     return NVRTC_SUCCESS;
   });
 }
@@ -138,3 +154,4 @@ nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char* expression, co
 SATEEN_RESULT(nvrtcGetProgramLog, terminated(own.log))
 SATEEN_RESULT(nvrtcGetPTX, terminated(own.ptx))
 SATEEN_RESULT(nvrtcGetCUBIN, sateen::image::from_ptx_text(own.ptx).value_or(""))
+SATEEN_RESULT(nvrtcGetLTOIR, sateen::image::from_ptx_text(own.ptx).value_or(""))

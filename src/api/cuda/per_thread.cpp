@@ -23,14 +23,19 @@ struct PerThread<Function> {
 
 }  // namespace
 
-#define SATEEN_PER_THREAD_FORM(name, ...)                                                        \
-  extern "C" void* resolve_##name() { return reinterpret_cast<void*>(&PerThread<&name>::call); } \
+// The cast picks among overloads, and a type has no default arguments.
+#undef SATEEN_DEFAULT
+#define SATEEN_DEFAULT(value)
+#define SATEEN_PER_THREAD_FORM(Result, name, ...)                                                  \
+  extern "C" void* resolve_##name() {                                                              \
+    return reinterpret_cast<void*>(&PerThread<static_cast<Result (*)(__VA_ARGS__)>(&name)>::call); \
+  }                                                                                                \
   extern "C" __attribute__((visibility("default"), ifunc("resolve_" #name))) void sateen_##name##_ptsz();
 
 #define SATEEN_API(name, ...)
-#define SATEEN_STREAM_API SATEEN_PER_THREAD_FORM
+#define SATEEN_STREAM_API(...) SATEEN_PER_THREAD_FORM(cudaError_t, __VA_ARGS__)
 #include <sateen/api/runtime_functions.inc>
 
 #define SATEEN_API(name, ...)
-#define SATEEN_STREAM_API SATEEN_PER_THREAD_FORM
+#define SATEEN_STREAM_API(...) SATEEN_PER_THREAD_FORM(CUresult, __VA_ARGS__)
 #include <sateen/api/driver_functions.inc>

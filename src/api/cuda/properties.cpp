@@ -33,7 +33,7 @@ void describe_textures(cudaDeviceProp& p) {
   set(p.maxTexture2DLinear, {131072, 65000, 2097120});
 }
 
-cudaDeviceProp describe(const Device& device) {
+cudaDeviceProp describe(Device& device) {
   const sateen::driver::Properties& own = device.properties();
   cudaDeviceProp p{};
   own.name.copy(p.name, sizeof p.name - 1);
@@ -78,6 +78,8 @@ cudaDeviceProp describe(const Device& device) {
                       &p.globalL1CacheSupported, &p.localL1CacheSupported})
     *always = 1;
   p.arch = std::bit_cast<hipDeviceArch_t>(~0U);  // Every device has all of them.
+  p.ipcEventSupported = device.driver().sharing() != nullptr;
+  p.memoryPoolSupportedHandleTypes = p.ipcEventSupported ? cudaMemHandleTypePosixFileDescriptor : cudaMemHandleTypeNone;
   describe_textures(p);
   return p;
 }

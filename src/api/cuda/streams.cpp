@@ -2,6 +2,7 @@
 #include "api/cuda/commands.h"
 #include "runtime/capture.h"
 #include "runtime/event.h"
+#include "runtime/shared_memory.h"
 
 using namespace sateen::cuda;
 using namespace sateen::runtime;
@@ -98,7 +99,10 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
     require(event && (flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) == 0);
     const sateen::driver::EventOptions options{!(flags & cudaEventDisableTiming), (flags & cudaEventBlockingSync) != 0};
     require(!options.timed || !(flags & cudaEventInterprocess));
-    const auto created = std::make_shared<Event>(usable_device(), options);
+    Device& device = usable_device();
+    const auto created = flags & cudaEventInterprocess
+                             ? std::make_shared<Event>(device, sharing_of(device).create_event(options))
+                             : std::make_shared<Event>(device, options);
     *event = as<cudaEvent_t>(handles<Event>().add(created, created->handle()));
   });
 }

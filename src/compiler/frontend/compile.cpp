@@ -126,8 +126,11 @@ Compiled compile_object(const std::string& source, const Options& options) {
 }
 
 Compiled compile_image(const std::string& source, const Options& options) {
-  Compilation compilation(source, options);
-  return compilation.result(compilation.image());
+  std::optional<Compilation> compilation(std::in_place, source, options);
+  Compiled compiled = compilation->result(compilation->image());
+  compilation.reset();
+  if (options.relocatable) compiled.bytes = linkable_image(compiled.bytes, options);
+  return compiled;
 }
 
 Compiled compile_portable_text(const std::string& source, const Options& options) {

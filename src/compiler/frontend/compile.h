@@ -16,7 +16,7 @@ struct Compiled {
 /// A host object with the kernel image in it.
 Compiled compile_object(const std::string& source, const Options& options);
 
-/// A kernel image alone.
+/// A kernel image alone. With relocatable code, it is one from linkable_image.
 Compiled compile_image(const std::string& source, const Options& options);
 
 /// The portable IR, as text.
@@ -27,7 +27,11 @@ struct DeviceLink {
   std::string object;
 };
 
-/// Joins the relocatable device code of objects and archives, except what an earlier device link among them covers.
+/// Joins the relocatable device code of objects, archives and images, except what an earlier device link among them
+/// covers.
 DeviceLink link_device_code(std::span<const std::string> inputs, const Options& options);
+
+/// An image that a link takes, and that also runs as it is if it needs nothing from another.
+std::string linkable_image(const std::string& relocatable, const Options& options);
 
 }  // namespace sateen::frontend

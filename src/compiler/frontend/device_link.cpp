@@ -15,6 +15,7 @@
 #include "compiler/frontend/device_code.h"
 #include "compiler/frontend/host_module.h"
 #include "compiler/passes/quiet_context.h"
+#include "image/ptx_text.h"
 #include "support/error.h"
 
 using namespace llvm;
@@ -36,11 +37,30 @@ struct Unit {
   }
 };
 
+Unit unit_of(const image::Image& image, const std::string& name, bool from_archive) {
+  Unit unit{name, image.identity(), {}, from_archive};
+  for (const CodeKind kind : {CodeKind::kOlderIr, CodeKind::kPortableIr, CodeKind::kNativeIr})
+    if (image.has(kind)) unit.code.push_back(image.code(kind));
+  if (unit.code.empty()) throw UserError("{} has no device code that can be linked; compile it with -rdc=true", name);
+  return unit;
+}
+
 class Inputs {
  public:
   /// What is no object and no archive is left for the host's linker to judge.
   void read(const std::string& path) {
     if (const auto file = expectedToOptional(object::createBinary(path))) scan(*file->getBinary(), path, false);
+  }
+
+  /// Takes what -ptx, -cubin or -fatbin wrote, and leaves any other file.
+  void read_image(const std::string& path) {
+    const auto file = MemoryBuffer::getFile(path);
+    if (!file || identify_magic((*file)->getBuffer()) != file_magic::unknown) return;
+    const auto bytes = image::image_in((*file)->getBuffer());
+    if (!bytes) return;
+    const image::Image outer(*bytes);
+    const std::string inner = outer.has(CodeKind::kRelocatable) ? outer.code(CodeKind::kRelocatable).bytes : *bytes;
+    units_.push_back(unit_of(image::Image(inner), path, false));
   }
 
   /// Objects come before the members of archives, so that their definitions win.
@@ -76,9 +96,7 @@ class Inputs {
       if (expectedToOptional(section.getName()) != StringRef(kRelocatableSection)) continue;
       for (StringRef rest = expectedToOptional(section.getContents()).value_or(""); !rest.empty();) {
         const image::Image image(rest);
-        Unit& unit = units_.emplace_back(Unit{name, image.identity(), {}, from_archive});
-        for (const CodeKind kind : {CodeKind::kOlderIr, CodeKind::kPortableIr, CodeKind::kNativeIr})
-          if (image.has(kind)) unit.code.push_back(image.code(kind));
+        units_.push_back(unit_of(image, name, from_archive));
         rest = rest.drop_front(image.bytes().size());
       }
     }
@@ -121,6 +139,22 @@ DeviceCode link(std::span<const Unit> units, Side side, bool line_info) {
   return finished_code(*joined, architecture, side, line_info);
 }
 
+std::vector<DeviceCode> link_passes(std::span<const Unit> units, const Options& options) {
+  const nvidia::Session session;
+  std::vector<DeviceCode> passes;
+  if (all_of(units, [](const Unit& unit) { return unit.code.front().kind != CodeKind::kNativeIr; })) {
+    passes.push_back(link(units, Side::kPortable, options.line_info));
+    const uint32_t portable = passes.front().code.front().architecture;
+    if (all_of(units, [&](const Unit& unit) { return unit.code_for(Side::kOlder).architecture < portable; }))
+      passes.push_back(link(units, Side::kOlder, options.line_info));
+  }
+  if (any_of(units, [](const Unit& unit) { return unit.code.back().kind == CodeKind::kNativeIr; }))
+    passes.push_back(link(units, Side::kNative, options.line_info));
+  for (const std::string& warning : passes.front().warnings)
+    if (options.warnings) errs() << warning << '\n';
+  return passes;
+}
+
 std::string emit_host_object(const std::string& image, std::span<const std::string> identities) {
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
@@ -145,28 +179,31 @@ std::string emit_host_object(const std::string& image, std::span<const std::stri
 
 DeviceLink link_device_code(std::span<const std::string> inputs, const Options& options) {
   Inputs found;
-  for (const std::string& path : inputs) found.read(path);
+  for (const std::string& path : inputs) {
+    found.read(path);
+    found.read_image(path);
+  }
   const std::vector<Unit> units = found.unlinked();
   DeviceLink result;
   std::vector<std::string> identities;
   if (!units.empty()) {
-    const nvidia::Session session;
-    std::vector<DeviceCode> passes;
-    if (all_of(units, [](const Unit& unit) { return unit.code.front().kind != CodeKind::kNativeIr; })) {
-      passes.push_back(link(units, Side::kPortable, options.line_info));
-      const uint32_t portable = passes.front().code.front().architecture;
-      if (all_of(units, [&](const Unit& unit) { return unit.code_for(Side::kOlder).architecture < portable; }))
-        passes.push_back(link(units, Side::kOlder, options.line_info));
-    }
-    if (any_of(units, [](const Unit& unit) { return unit.code.back().kind == CodeKind::kNativeIr; }))
-      passes.push_back(link(units, Side::kNative, options.line_info));
-    for (const std::string& warning : passes.front().warnings)
-      if (options.warnings) errs() << warning << '\n';
-    result.image = make_image(passes);
+    result.image = make_image(link_passes(units, options));
     for (const Unit& unit : units) identities.push_back(unit.identity);
   }
   result.object = emit_host_object(result.image, identities);
   return result;
+}
+
+std::string linkable_image(const std::string& relocatable, const Options& options) {
+  const Unit unit = unit_of(image::Image(relocatable), "the source", false);
+  std::vector<DeviceCode> passes;
+  try {
+    passes = link_passes({&unit, 1}, options);
+  } catch (
+      const UserError&) {  // NOLINT(bugprone-empty-catch): a link with the rest of the program reports what remains.
+  }
+  passes.push_back({.code = {{CodeKind::kRelocatable, options.portable.number, relocatable}}});
+  return make_image(passes);
 }
 
 }  // namespace sateen::frontend

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "drivers/cpu/address_space.h"
 #include "drivers/cpu/device_state.h"
 #include "drivers/cpu/machine.h"
 #include "drivers/cpu/memory.h"
@@ -9,6 +10,7 @@
 #include "drivers/cpu/queue.h"
 #include "drivers/cpu/scheduler.h"
 #include "drivers/cpu/settings.h"
+#include "drivers/cpu/sharing.h"
 #include "drivers/driver.h"
 #include "support/hash.h"
 
@@ -70,12 +72,15 @@ class CpuDevice final : public Device {
   }
 
   void reset() override { state_.reset(); }
+  AddressSpace* address_space() override { return address_space_.get(); }
+  Sharing* sharing() override { return &process_sharing(); }
 
  private:
   const Properties properties_;
   const Settings settings_;
   const Lower lower_;
   Memory memory_;
+  const std::unique_ptr<AddressSpace> address_space_ = make_address_space(properties_.memory_bytes);
   DeviceState state_;
   Scheduler scheduler_;
 };

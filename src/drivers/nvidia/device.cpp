@@ -1,6 +1,7 @@
 // NVIDIA GPUs: finding them, their properties, and their memory.
 #include "drivers/nvidia/module.h"
 #include "drivers/nvidia/queue.h"
+#include "drivers/nvidia/sharing.h"
 
 namespace sateen::driver {
 namespace nvidia {
@@ -37,10 +38,14 @@ Properties read_properties(const Library& library, int device) {
   check(library.cuDeviceTotalMem_v2(&properties.memory_bytes, device));
   for (const auto& [attribute, member] : kAttributes)
     check(library.cuDeviceGetAttribute(&(properties.*member), attribute, device));
-  constexpr int kEccEnabled = 32;
-  int ecc = 0;
-  check(library.cuDeviceGetAttribute(&ecc, kEccEnabled, device));
-  properties.ecc = ecc != 0;
+  const auto has = [&](int attribute) {
+    int value = 0;
+    check(library.cuDeviceGetAttribute(&value, attribute, device));
+    return value != 0;
+  };
+  constexpr int kEccEnabled = 32, kCompression = 107;
+  properties.ecc = has(kEccEnabled);
+  properties.compresses_memory = has(kCompression);
   // Asking for the range would start the device. The library clamps a priority that a GPU lacks.
   properties.highest_priority = -5;
   properties.orders_queues = true;
@@ -132,8 +137,13 @@ class NvidiaDevice final : public Device {
     return possible != 0;
   }
 
+  AddressSpace* address_space() override { return address_space_.get(); }
+  Sharing* sharing() override { return sharing_.get(); }
+
  private:
   Context context_;
+  const std::unique_ptr<AddressSpace> address_space_ = make_address_space(context_);
+  const std::unique_ptr<Sharing> sharing_ = make_sharing(context_);
   const Properties properties_;
 };
 

@@ -26,6 +26,18 @@ struct Copy3D {
   size_t width, height, depth;
 };
 
+/// CUmemAllocationProp and CUmemAccessDesc, for a device's own memory.
+struct PagesProperties {
+  int type = 1, handle_types = 0, location_type = 1, device = 0;
+  void* windows = nullptr;
+  std::array<uint8_t, 8> flags{};  ///< The first asks for compression.
+};
+struct AccessGrant {
+  int location_type = 1, device, access;
+};
+using PagesHandle = unsigned long long;
+using IpcHandle = std::array<std::byte, 64>;
+
 // clang-format off
 #define SATEEN_NVIDIA_SYMBOLS(X)                                                                                    \
   X(cuInit, unsigned)                                                                                               \
@@ -54,6 +66,22 @@ struct Copy3D {
   X(cuMemHostUnregister, void*)                                                                                     \
   X(cuMemHostGetDevicePointer_v2, std::byte**, void*, unsigned)                                                     \
   X(cuMemPrefetchAsync, Address, size_t, int, Object)                                                               \
+  X(cuMemGetAddressRange_v2, std::byte**, size_t*, Address)                                                         \
+  X(cuMemAddressReserve, std::byte**, size_t, size_t, Address, unsigned long long)                                  \
+  X(cuMemAddressFree, Address, size_t)                                                                              \
+  X(cuMemCreate, PagesHandle*, size_t, const PagesProperties*, unsigned long long)                                  \
+  X(cuMemRelease, PagesHandle)                                                                                      \
+  X(cuMemGetAllocationPropertiesFromHandle, PagesProperties*, PagesHandle)                                          \
+  X(cuMemExportToShareableHandle, int*, PagesHandle, int, unsigned long long)                                       \
+  X(cuMemImportFromShareableHandle, PagesHandle*, intptr_t, int)                                                    \
+  X(cuMemMap, Address, size_t, size_t, PagesHandle, unsigned long long)                                             \
+  X(cuMemUnmap, Address, size_t)                                                                                    \
+  X(cuMemSetAccess, Address, size_t, const AccessGrant*, size_t)                                                    \
+  X(cuIpcGetMemHandle, IpcHandle*, Address)                                                                         \
+  X(cuIpcOpenMemHandle_v2, std::byte**, IpcHandle, unsigned)                                                        \
+  X(cuIpcCloseMemHandle, Address)                                                                                   \
+  X(cuIpcGetEventHandle, IpcHandle*, Object)                                                                        \
+  X(cuIpcOpenEventHandle, Object*, IpcHandle)                                                                       \
   X(cuPointerGetAttribute, void*, int, Address)                                                                     \
   X(cuMemcpyAsync, Address, Address, size_t, Object)                                                                \
   X(cuMemcpy3DAsync_v2, const Copy3D*, Object)                                                                      \
@@ -105,6 +133,13 @@ const Library& open_library();
 
 inline void check(Result result) {
   if (result != 0) throw Error(static_cast<Status>(result));
+}
+
+/// For a call that asks whether work is done.
+inline bool ready(Result result) {
+  if (static_cast<Status>(result) == Status::kNotReady) return false;
+  check(result);
+  return true;
 }
 
 /// A device's primary context: the one that NVIDIA's runtime uses too, so memory passes between the two.

@@ -5,12 +5,6 @@
 namespace sateen::driver::nvidia {
 namespace {
 
-bool ready(Result result) {
-  if (static_cast<Status>(result) == Status::kNotReady) return false;
-  check(result);
-  return true;
-}
-
 class NvidiaEvent final : public Event {
  public:
   NvidiaEvent(Context& context, EventOptions options) : context_(context) {
@@ -94,7 +88,8 @@ class NvidiaQueue final : public Queue {
   }
 
   void record(Event& event) override { check(context_.enter().cuEventRecord(NvidiaEvent::of(event), stream_)); }
-  void wait(Event& event) override { check(context_.enter().cuStreamWaitEvent(stream_, NvidiaEvent::of(event), 0)); }
+  void wait(Event& event) override { wait_for(NvidiaEvent::of(event)); }
+  void wait_for(Object event) { check(context_.enter().cuStreamWaitEvent(stream_, event, 0)); }
   bool idle() override { return ready(context_.enter().cuStreamQuery(stream_)); }
   void synchronize() override { check(context_.enter().cuStreamSynchronize(stream_)); }
 
@@ -149,5 +144,7 @@ std::unique_ptr<Event> make_event(Context& context, EventOptions options) {
 }
 
 Object stream_of(const Queue& queue) { return static_cast<const NvidiaQueue&>(queue).stream(); }
+
+void wait_for_event(Queue& queue, Object event) { static_cast<NvidiaQueue&>(queue).wait_for(event); }
 
 }  // namespace sateen::driver::nvidia

@@ -9,5 +9,6 @@ std::unique_ptr<Event> make_event(Context& context, EventOptions options);
 std::unique_ptr<Recording> make_recording(Context& context, const std::function<void(Queue&)>& commands);
 /// The queue comes from make_queue.
 Object stream_of(const Queue& queue);
+void wait_for_event(Queue& queue, Object event);
 
 }  // namespace sateen::driver::nvidia

@@ -25,8 +25,9 @@ std::string library_name(const Input& input) {
 /// Libraries whose work libsateen.so or libomp does. With GCC's OpenMP library beside libomp, threads lose their
 /// numbers.
 bool is_replaced(const Input& input) {
-  constexpr std::array kNames = {"cudart",       "cudart_static", "cudadevrt", "cuda",   "culibos", "nvrtc",
-                                 "nvrtc_static", "nvToolsExt",    "amdhip64",  "hiprtc", "gomp",    "omp"};
+  constexpr std::array kNames = {"cudart", "cudart_static", "cudadevrt", "cuda",       "culibos",
+                                 "nvrtc",  "nvrtc_static",  "nvJitLink", "nvToolsExt", "amdhip64",
+                                 "hiprtc", "gomp",          "omp"};
   return std::ranges::find(kNames, library_name(input)) != kNames.end();
 }
 

@@ -94,8 +94,7 @@ class Jobs {
     if (line_.goal == Goal::kPreprocessed || line_.goal == Goal::kDependencies) return preprocess(source);
     if (!has_kernels(source.language)) throw UserError("{} has no device code; -x cu makes it CUDA", source.text);
     if (!announce("sateen-cc device " + source.text)) return;
-    frontend::Options options = device_options(line_, source.language);
-    options.relocatable = false;
+    const frontend::Options options = device_options(line_, source.language);
     const bool as_text = line_.goal == Goal::kPortableIr;
     const frontend::Compiled compiled =
         (as_text ? frontend::compile_portable_text : frontend::compile_image)(source.text, options);

@@ -32,6 +32,6 @@ if(EXISTS ${openmp})
   string(APPEND inputs " AS_NEEDED(\"${openmp}\")")
 endif()
 
-foreach(library cudart.so cudart_static.a cuda.so nvrtc.so nvrtc_static.a nvToolsExt.so amdhip64.so hiprtc.so)
+foreach(library cudart.so cudart_static.a cuda.so nvrtc.so nvrtc_static.a nvJitLink.so nvToolsExt.so amdhip64.so hiprtc.so)
   file(CONFIGURE OUTPUT ${toolkit}/lib64/lib${library} CONTENT "INPUT(${inputs})\n")
 endforeach()
