@@ -9,6 +9,7 @@
 #include <cstring>
 #include <vector>
 
+#include "support/cache_eviction.h"
 #include "support/descriptor.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -92,13 +93,19 @@ class BuildLock {
 
 std::string KernelCache::lower(const image::Image& image, std::string_view target,
                                std::span<const std::string> arguments) const {
-  if (!folder_) return serve_from_memory(build(image, target, arguments));
+  if (!folder_) {
+    require_helper();
+    return serve_from_memory(build(image, target, arguments));
+  }
 
   const std::string key = key_of(image, target, arguments);
   const fs::path folder = *folder_ / "kernels";
   const fs::path path = folder / (key + ".so");
   std::optional<std::string> entry = read_entry(path, key);
-  if (!entry) {
+  if (entry) {
+    note_cache_hit(path);
+  } else {
+    require_helper();
     std::error_code ignored;
     fs::create_directories(folder, ignored);
     const BuildLock lock(folder, key);
@@ -107,9 +114,19 @@ std::string KernelCache::lower(const image::Image& image, std::string_view targe
       entry = build(image, target, arguments);
       *entry += checksum_of(*entry, key);
       if (!try_publish(path, *entry)) return serve_from_memory(*entry);
+      note_cache_entry(*folder_, path);
     }
   }
   return can_run_code_from(path) ? path.string() : serve_from_memory(*entry);
+}
+
+void KernelCache::require_helper() const {
+  if (access(helper().c_str(), X_OK) == 0) return;
+  const char* reason = std::strerror(errno);
+  throw UserError(
+      "cannot run {}: {}. Without it, the CPU runs only what sateen-cc --ahead-of-time built for this processor, and "
+      "has no reference mode",
+      helper().string(), reason);
 }
 
 std::string KernelCache::key_of(const image::Image& image, std::string_view target,

@@ -24,6 +24,7 @@ class KernelCache {
   std::string lower(const image::Image& image, std::string_view target, std::span<const std::string> arguments) const;
 
  private:
+  void require_helper() const;
   std::string key_of(const image::Image& image, std::string_view target, std::span<const std::string> arguments) const;
   std::string build(const image::Image& image, std::string_view target, std::span<const std::string> arguments) const;
   std::filesystem::path helper() const { return installation_ / "libexec" / "sateen-lower"; }

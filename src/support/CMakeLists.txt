@@ -1,4 +1,4 @@
-find_package(fmt REQUIRED)
+find_path(FMT_HEADERS fmt/format.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(sateen_support STATIC ${sources})

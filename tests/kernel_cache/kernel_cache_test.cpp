@@ -123,6 +123,31 @@ TEST_F(Cache, SixteenProcessesAtOnceShareOneBuild) {
   EXPECT_EQ(std::distance(fs::directory_iterator(*folder / "kernels"), {}), 2);  // The entry and the lock.
 }
 
+TEST_F(Cache, WhatWasUsedLongestAgoMakesRoom) {
+  install_helper(R"(head -c 100000 /dev/zero > "$5")");
+  setenv("SATEEN_CACHE_SIZE", "1", 1);
+  const fs::path favourite = lower("favourite");
+  const fs::path forgotten = lower("forgotten");
+  const fs::path foreign = *folder / "kernels" / "notes.so";
+  write_file(foreign, "the user's own");
+  for (int i = 0; i < 24; ++i) {
+    // The file system's clock is coarser than this loop.
+    for (const auto& file : fs::directory_iterator(*folder / "kernels"))
+      fs::last_write_time(file, file.last_write_time() - std::chrono::minutes(1));
+    lower("favourite");
+    EXPECT_TRUE(fs::exists(lower(std::to_string(i))));
+    uintmax_t bytes = 0;
+    for (const auto& file : fs::directory_iterator(*folder / "kernels")) bytes += file.file_size();
+    EXPECT_LE(bytes, 1 << 20);
+  }
+  EXPECT_EQ(runs(), 26);
+  EXPECT_TRUE(fs::exists(favourite) && fs::exists(foreign) && !fs::exists(forgotten));
+
+  setenv("SATEEN_CACHE_SIZE", "1G", 1);
+  EXPECT_THAT([&] { lower("new"); }, ThrowsMessage<UserError>(HasSubstr("SATEEN_CACHE_SIZE is '1G'")));
+  unsetenv("SATEEN_CACHE_SIZE");
+}
+
 TEST_F(Cache, TheHelpersRefusalIsPassedOnAndNotKept) {
   install_helper(R"(echo half > "$5"; echo 'a.cu:3: {no}' >&2; exit 1)");
   for (int again = 0; again < 2; ++again) EXPECT_THAT([&] { lower(); }, ThrowsMessage<UserError>("a.cu:3: {no}"));

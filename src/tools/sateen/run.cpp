@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/cache_eviction.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -80,6 +81,7 @@ void store(const fs::path& entry, const fs::path& program, const Words& files, f
   fs::copy_file(program, staging.path() / "program");
   fs::rename(staging.path() / "program", entry);
   publish_file(manifest_file(entry), manifest);
+  note_cache_entry(entry.parent_path().parent_path(), entry);
 } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch)
 }
 
@@ -100,7 +102,11 @@ int build(const Words& options, const std::optional<fs::path>& entry) {
 [[noreturn]] void run_source(const Words& options, const Words& arguments) {
   std::optional<fs::path> entry = cache_folder();
   if (entry) *entry = fs::absolute(*entry) / "programs" / key_of(options);
-  if (entry && is_current(*entry)) become(*entry, arguments);
+  if (entry && is_current(*entry)) {
+    note_cache_hit(*entry);
+    note_cache_hit(manifest_file(*entry));
+    become(*entry, arguments);
+  }
   fexecve(build(options, entry), pointers_to(arguments).data(), environ);
   throw UserError("cannot run the program: {}", std::strerror(errno));
 }
