@@ -112,6 +112,9 @@ TEST(Cgroups, TheTightestLimitOfAGroupOrItsAncestorsHolds) {
                                              {"memory/m/memory.limit_in_bytes", "8192\n"}});
   EXPECT_EQ(first.processors, 1);
   EXPECT_EQ(first.memory_bytes, 8192);
+  const std::map<std::string, std::string> linked = {{"cpu/a/cpu.cfs_quota_us", "200\n"},
+                                                     {"cpu/a/cpu.cfs_period_us", "100\n"}};
+  EXPECT_EQ(limits_of("2:cpuacct,cpu:/a\n", linked).processors, 2);
   EXPECT_EQ(limits_of("1:cpu:/\n", {{"cpu/cpu.cfs_quota_us", "-1\n"}}).processors, UINT32_MAX);
 }
 

@@ -33,6 +33,11 @@ void apply_group(const std::string& folder, CgroupLimits& limits) {
   }
 }
 
+void apply_ancestry(const std::string& mount, std::string group, CgroupLimits& limits) {
+  for (; group.find('/') != std::string::npos; group.resize(group.rfind('/'))) apply_group(mount + group, limits);
+  apply_group(mount, limits);
+}
+
 }  // namespace
 
 CgroupLimits cgroup_limits(const std::string& membership, const std::string& root) {
@@ -45,9 +50,9 @@ CgroupLimits cgroup_limits(const std::string& membership, const std::string& roo
   while (std::getline(file, number, ':') && std::getline(file, controllers, ':') && std::getline(file, group)) {
     const std::string listed = "," + controllers + ",";
     if (!controllers.empty() && listed.find(",cpu,") == std::string::npos && controllers != "memory") continue;
-    const std::string mount = root + "/" + controllers;
-    for (; group.find('/') != std::string::npos; group.resize(group.rfind('/'))) apply_group(mount + group, limits);
-    apply_group(mount, limits);
+    apply_ancestry(root + "/" + controllers, group, limits);
+    // Some systems list "cpuacct,cpu" for the folder "cpu,cpuacct", to which "cpu" is a link.
+    if (controllers.find(',') != std::string::npos) apply_ancestry(root + "/cpu", group, limits);
   }
   return limits;
 }
