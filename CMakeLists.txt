@@ -4,7 +4,13 @@ project(Sateen VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/Settings.cmake)
 
 # In layer order: a folder uses only those before it.
-foreach(layer support image compiler drivers runtime api tools)
+set(layers support image compiler drivers runtime api tools)
+if(CMAKE_CROSSCOMPILING)
+  # The runtime alone. Under qemu-user it can start the helper of the native build, which is the folder above.
+  list(REMOVE_ITEM layers compiler tools)
+  file(CREATE_LINK ../libexec ${PROJECT_BINARY_DIR}/libexec SYMBOLIC)
+endif()
+foreach(layer ${layers})
   add_subdirectory(src/${layer})
 endforeach()
 

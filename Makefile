@@ -3,7 +3,7 @@ JOBS ?= $(shell nproc)
 VENV := build/venv/bin
 PYTEST := $(VENV)/pytest --numprocesses $(JOBS) --dist loadgroup
 
-.PHONY: all demo test test-full lint format clean
+.PHONY: all demo aarch64 test test-aarch64 test-full lint format clean
 .NOTPARALLEL:
 
 all:
@@ -16,6 +16,15 @@ demo:
 	cmake --preset demo --log-level WARNING
 	cmake --build --preset demo --parallel $(JOBS)
 	build/bin/sateen run examples/nbody.cu
+
+aarch64: all
+	@scripts/dependencies.sh aarch64
+	@scripts/aarch64_libraries.sh
+	cmake --preset aarch64 --log-level WARNING
+	cmake --build --preset aarch64 --parallel $(JOBS)
+
+test-aarch64: aarch64
+	$(PYTEST) --full tests/shipping/test_aarch64.py
 
 test: all
 	@scripts/dependencies.sh test

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing for one purpose. Each purpose includes those before it: demo, build, test, lint.
+# Installs what is missing for one purpose. Each purpose includes those before it: demo, build, test, and then
+# either lint or aarch64.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -14,8 +15,9 @@ case "${1:-}" in
   build) packages=("${demo[@]}" "${build[@]}") requirements=(build) ;;
   test) packages=("${demo[@]}" "${build[@]}" "${test[@]}") requirements=(build test) ;;
   lint) packages=("${demo[@]}" "${build[@]}" "${test[@]}" "${lint[@]}") requirements=(build test lint) ;;
+  aarch64) packages=("${demo[@]}" "${build[@]}" g++-aarch64-linux-gnu qemu-user) requirements=(build test) ;;
   *)
-    echo "usage: $0 demo|build|test|lint" >&2
+    echo "usage: $0 demo|build|test|lint|aarch64" >&2
     exit 2
     ;;
 esac

@@ -1,5 +1,6 @@
-// What lowered CPU code and the CPU driver agree on. Lowered code lives only in the cache, whose keys include the
-// identity of the lowering helper, so this can change from one release to the next.
+// What lowered CPU code and the CPU driver agree on. Programs built ahead of time embed such code, so nothing here
+// ever moves or changes its meaning. A structure may grow at its end: raise kVersion when it does, and have the driver
+// read no more of a KernelInfo or a VariablesInfo than the code's own version has.
 //
 //   sateen-lower cpu --image FILE --output FILE.so --variables
 //   sateen-lower cpu --image FILE --output FILE.so --kernel SYMBOL --reference
@@ -7,7 +8,8 @@
 //
 // Without --block the code serves every block shape. --wide-grid is for a launch with 2^31 threads or more along x.
 // --wide-memory is for a process that has an allocation of kNarrowMemoryLimit bytes or more. The helper compiles for
-// the processor it runs on, or for the LLVM processor that SATEEN_CPU_TARGET names. It exits with 0, or prints why not.
+// the processor it runs on, or for the one that --processor or else SATEEN_CPU_TARGET names. With --standalone the code
+// needs no library but the C library and libgcc. The helper exits with 0, or prints why not.
 #pragma once
 #include <array>
 #include <cstddef>
@@ -15,6 +17,10 @@
 
 namespace sateen::cpu_abi {
 
+/// The driver runs code of this version and of every earlier one.
+inline constexpr uint32_t kVersion = 1;
+/// The helper's exit status for code that no executor can run.
+inline constexpr int kRefusedStatus = 3;
 inline constexpr uint32_t kWarpSize = 32;
 inline constexpr uint64_t kNarrowMemoryLimit = uint64_t{1} << 31;
 /// The size of a worker's shared memory. Static variables come first, then the dynamic part.
@@ -121,5 +127,9 @@ struct VariablesInfo {
   const uint64_t* offsets;              ///< One for each of the image's variables, in its order.
   void (*initialize)(std::byte* base);  ///< Writes the initial values into zeroed memory.
 };
+
+static_assert(kVersion != 1 || (sizeof(Block) == 104 && sizeof(Thread) == 24 && sizeof(Services) == 136 &&
+                                sizeof(KernelInfo) == 56 && sizeof(VariablesInfo) == 24),
+              "a structure has grown: see the top of this file");
 
 }  // namespace sateen::cpu_abi

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <tuple>
 
+#include "image/encoding.h"
 #include "support/error.h"
 
 namespace sateen::image {
@@ -31,44 +32,10 @@ constexpr uint32_t kOptionalTag = uint32_t{1} << 31;
 constexpr uint32_t kKernelTag = 1;
 constexpr uint32_t kVariableTag = 2;
 constexpr uint32_t kCodeTag = 3;
-
-[[noreturn]] void damaged(std::string_view why) { throw UserError("the kernel image is damaged: {}", why); }
+constexpr uint32_t kAttachmentTag = kOptionalTag | 4;
 
 [[noreturn]] void too_new(std::string_view what, uint32_t number) {
   throw UserError("the kernel image comes from a later release of Sateen ({} {}); upgrade Sateen", what, number);
-}
-
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
-
-  bool done() const { return rest_.empty(); }
-  std::string_view take(uint64_t size) {
-    if (size > rest_.size()) damaged("it is cut short");
-    const std::string_view taken = rest_.substr(0, size);
-    rest_.remove_prefix(size);
-    return taken;
-  }
-  template <class T>
-  T number() {
-    T value;
-    std::ranges::copy(take(sizeof value), reinterpret_cast<char*>(&value));
-    return value;
-  }
-  std::string_view counted() { return take(number<uint32_t>()); }
-
- private:
-  std::string_view rest_;
-};
-
-template <class... T>
-void put(std::string& out, T... numbers) {
-  (out.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);
-}
-
-void put_counted(std::string& out, std::string_view bytes) {
-  put(out, static_cast<uint32_t>(bytes.size()));
-  out += bytes;
 }
 
 void put_record(std::string& out, uint32_t tag, std::string_view payload) {
@@ -110,6 +77,32 @@ std::string compress(std::string_view bytes) {
   return packed;
 }
 
+/// Adds `bytes` to the code area, and their place there to the record.
+void put_stored(std::string& record, std::string& code_area, std::string_view bytes) {
+  if (bytes.size() > kMaxBytes) throw UserError("the device code is larger than 4 GiB");
+  const std::string packed = compress(bytes);
+  put(record, uint64_t{code_area.size()}, uint64_t{packed.size()}, uint64_t{bytes.size()},
+      uint64_t{XXH3_64bits(packed.data(), packed.size())});
+  code_area += packed;
+}
+
+Stored read_stored(Reader& reader, std::string_view code_area) {
+  Reader area(code_area);
+  area.take(reader.number<uint64_t>());
+  const Stored stored{area.take(reader.number<uint64_t>()), reader.number<uint64_t>(), reader.number<uint64_t>()};
+  if (stored.size > kMaxBytes) damaged("its code is larger than 4 GiB");
+  return stored;
+}
+
+std::string assemble(const std::string& tables, const std::string& code_area) {
+  std::string out(kMagic);
+  put(out, kFormatVersion, kBuiltinSet, uint64_t{kHeaderBytes + tables.size() + code_area.size()},
+      uint64_t{tables.size()});
+  const XXH128_hash_t checksum = table_checksum(out, tables);
+  put(out, checksum.low64, checksum.high64);
+  return out + tables + code_area;
+}
+
 }  // namespace
 
 bool Image::has_magic(const void* start) {
@@ -136,6 +129,7 @@ Image::Image(std::string_view bytes) {
   if (size < kHeaderBytes + table_bytes) damaged("its tables pass its end");
 
   bytes_ = bytes.substr(0, size);
+  tables_ = tables;
   identity_ = fmt::format("{:016x}{:016x}", stated.high64, stated.low64);
   for (Reader records(tables); !records.done();) {
     const auto tag = records.number<uint32_t>();
@@ -154,25 +148,38 @@ void Image::read_record(uint32_t tag, std::string_view payload, std::string_view
     stored.description.kind = reader.number<CodeKind>();
     stored.description.exact = reader.number<uint8_t>() != 0;
     stored.description.architecture = reader.number<uint32_t>();
-    Reader area(code_area);
-    area.take(reader.number<uint64_t>());
-    stored.compressed = area.take(reader.number<uint64_t>());
-    stored.size = reader.number<uint64_t>();
-    stored.checksum = reader.number<uint64_t>();
-    if (stored.size > kMaxBytes) damaged("its code is larger than 4 GiB");
+    stored.contents = read_stored(reader, code_area);
+  } else if (tag == kAttachmentTag) {
+    attachments_.push_back({reader.number<AttachmentKind>(), read_stored(reader, code_area), reader.rest()});
   } else if (!(tag & kOptionalTag)) {
     too_new("record", tag);
   }
 }
 
-Code Image::unpack(const StoredCode& stored) {
-  const std::string_view packed = stored.compressed;
-  if (XXH3_64bits(packed.data(), packed.size()) != stored.checksum) damaged("its code does not match its checksum");
-  Code code = stored.description;
-  code.bytes.resize(stored.size);
-  if (ZSTD_decompress(code.bytes.data(), code.bytes.size(), packed.data(), packed.size()) != stored.size)
+std::string Stored::unpack() const {
+  if (XXH3_64bits(packed.data(), packed.size()) != checksum) damaged("its code does not match its checksum");
+  std::string bytes(size, '\0');
+  if (ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) != size)
     damaged("its code does not unpack");
+  return bytes;
+}
+
+Code Image::unpack(const StoredCode& stored) {
+  Code code = stored.description;
+  code.bytes = stored.contents.unpack();
   return code;
+}
+
+std::string Image::with(std::span<const NewAttachment> attachments) const {
+  std::string tables(tables_);
+  std::string code_area(bytes_.substr(kHeaderBytes + tables_.size()));
+  for (const NewAttachment& attachment : attachments) {
+    std::string record;
+    put(record, attachment.kind);
+    put_stored(record, code_area, attachment.contents);
+    put_record(tables, kAttachmentTag, record + attachment.label);
+  }
+  return assemble(tables, code_area);
 }
 
 bool Image::has(CodeKind kind) const {
@@ -219,21 +226,12 @@ std::string serialize(std::span<const Kernel> kernels, std::span<const Variable>
     put_record(tables, kVariableTag, record);
   }
   for (const Code& entry : code) {
-    if (entry.bytes.size() > kMaxBytes) throw UserError("the device code is larger than 4 GiB");
-    const std::string packed = compress(entry.bytes);
     std::string record;
-    put(record, entry.kind, uint8_t{entry.exact}, entry.architecture, uint64_t{code_area.size()},
-        uint64_t{packed.size()}, uint64_t{entry.bytes.size()}, uint64_t{XXH3_64bits(packed.data(), packed.size())});
+    put(record, entry.kind, uint8_t{entry.exact}, entry.architecture);
+    put_stored(record, code_area, entry.bytes);
     put_record(tables, kCodeTag, record);
-    code_area += packed;
   }
-
-  std::string out(kMagic);
-  put(out, kFormatVersion, kBuiltinSet, uint64_t{kHeaderBytes + tables.size() + code_area.size()},
-      uint64_t{tables.size()});
-  const XXH128_hash_t checksum = table_checksum(out, tables);
-  put(out, checksum.low64, checksum.high64);
-  return out + tables + code_area;
+  return assemble(tables, code_area);
 }
 
 }  // namespace sateen::image

@@ -47,6 +47,31 @@ struct Code {
   bool exact = false;  ///< Runs on that architecture alone, as sm_90a does.
 };
 
+/// Bytes in an image's code area.
+struct Stored {
+  std::string_view packed;
+  uint64_t size = 0;
+  uint64_t checksum = 0;
+
+  /// Throws UserError if they are damaged.
+  std::string unpack() const;
+};
+
+/// image/cpu_code.h gives these their meaning.
+enum class AttachmentKind : uint8_t { kCpuCode, kCpuRequest };
+
+/// Something that a reader can do without. Its label is in the tables, and its contents in the code area.
+struct Attachment {
+  AttachmentKind kind;
+  Stored contents;
+  std::string_view label;
+};
+
+struct NewAttachment {
+  AttachmentKind kind;
+  std::string contents, label;
+};
+
 /// A checked view of serialized bytes, which must outlive it. Opening reads the tables alone, not the code.
 class Image {
  public:
@@ -71,23 +96,25 @@ class Image {
   Code portable_ir() const;
   /// The newest PTX that a GPU of this architecture (900 for sm_90) can run. Throws UserError if there is none.
   Code ptx_for(uint32_t architecture) const;
+  std::span<const Attachment> attachments() const { return attachments_; }
+  /// The bytes of a copy that has these attachments as well.
+  std::string with(std::span<const NewAttachment> attachments) const;
 
  private:
   struct StoredCode {
     Code description;  ///< Without its bytes.
-    std::string_view compressed;
-    uint64_t size = 0;
-    uint64_t checksum = 0;
+    Stored contents;
   };
 
   void read_record(uint32_t tag, std::string_view payload, std::string_view code_area);
   static Code unpack(const StoredCode& stored);
 
-  std::string_view bytes_;
+  std::string_view bytes_, tables_;
   std::string identity_;
   std::vector<Kernel> kernels_;
   std::vector<Variable> variables_;
   std::vector<StoredCode> code_;
+  std::vector<Attachment> attachments_;
 };
 
 std::string serialize(std::span<const Kernel> kernels, std::span<const Variable> variables, std::span<const Code> code);

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "image/cpu_code.h"
 #include "image/ptx_text.h"
 #include "support/error.h"
 
@@ -44,6 +45,21 @@ std::string complaint(std::string_view bytes) {
     return error.what();
   }
   return "";
+}
+
+TEST(Image, CpuCodeOfALaterVersionIsPassedOver) {
+  const Launches launches{{16, 8, 1}, false, true};
+  const std::string plain = sample();
+  const std::string bytes =
+      Image(plain).with({{attach({.abi = cpu_abi::kVersion + 1}, "later"), NewAttachment{AttachmentKind{99}},
+                          attach({.target = "x86-64-v3", .kernel = 1, .launches = launches}, "ELF")}});
+  EXPECT_EQ(complaint(bytes), "");
+  const std::vector<CpuCode> code = read_cpu_code(Image(bytes));
+  ASSERT_EQ(code.size(), 1U);
+  EXPECT_EQ(std::tuple(code[0].target, code[0].kernel, code[0].object.unpack()), std::tuple("x86-64-v3", 1U, "ELF"));
+  EXPECT_TRUE(code[0].launches == launches);
+  const std::string cut_short = Image(plain).with({{NewAttachment{AttachmentKind::kCpuCode, "", "\1"}}});
+  EXPECT_THROW(read_cpu_code(Image(cut_short)), UserError);
 }
 
 TEST(Image, KeepsWhatWasWritten) {

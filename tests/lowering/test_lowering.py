@@ -1,6 +1,9 @@
 """The CPU back end's other instruction sets, its fallbacks, and what it says of bad input."""
 
+import os
 import platform
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -52,3 +55,18 @@ def test_a_file_that_is_no_image_is_refused(tmp_path):
     assert done.returncode == 1
     assert "image" in done.stderr
     assert not output.exists()
+
+
+def test_a_crash_while_making_simd_code_gives_reference_code(tmp_path):
+    (tmp_path / "kernel.cu").write_text('extern "C" __global__ void kernel() {}')
+    image = compile_program(tmp_path / "kernel.cu", tmp_path / "image", "-fatbin").read_bytes()
+    pipe, output = tmp_path / "pipe", tmp_path / "out.so"
+    os.mkfifo(pipe)
+    command = [BUILD / "libexec" / "sateen-lower", "cpu", "--image", pipe, "--output", output, "--kernel", "kernel"]
+    with subprocess.Popen(command) as helper:
+        with pipe.open("wb"):  # The helper now waits for its input, and will find a file there when it starts again.
+            (tmp_path / "whole").write_bytes(image)
+            (tmp_path / "whole").replace(pipe)
+            helper.send_signal(signal.SIGSEGV)
+            assert helper.wait(timeout=300) == 0
+    assert b"crashed while making SIMD code" in output.read_bytes()

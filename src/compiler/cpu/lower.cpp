@@ -44,7 +44,8 @@ std::vector<GlobalValue*> address_taken_functions(Module& module) {
 /// One image on its way to one shared object.
 class Lowering {
  public:
-  explicit Lowering(const image::Image& image) : bitcode_(image.portable_ir().bytes) {
+  Lowering(const image::Image& image, const Destination& destination)
+      : bitcode_(image.portable_ir().bytes), target_(destination) {
     for (const image::Variable& variable : image.variables()) named_variables_.push_back(variable.name);
     // Warnings about pragmas that were meant for a GPU, such as unrolling, say nothing to the user.
     context_.setDiagnosticHandlerCallBack([](const DiagnosticInfo* diagnostic, void*) {
@@ -135,10 +136,10 @@ class Lowering {
 void lower_kernel(const image::Image& image, const KernelRequest& request, const std::filesystem::path& output) {
   const auto kernel = std::ranges::find(image.kernels(), request.name, &image::Kernel::name);
   if (kernel == image.kernels().end()) throw UserError("the image has no kernel {}", request.name);
-  std::string fallback_reason;
-  if (!request.reference) {
+  std::string fallback_reason = request.fallback_reason;
+  if (!request.reference && fallback_reason.empty()) {
     try {
-      return Lowering(image).write_kernel(*kernel, &request.launch, "", output);
+      return Lowering(image, request.destination).write_kernel(*kernel, &request.launch, "", output);
     } catch (const Unsupported& reason) {
       fallback_reason = reason.what();
     } catch (const InternalError& fault) {
@@ -146,11 +147,11 @@ void lower_kernel(const image::Image& image, const KernelRequest& request, const
       fallback_reason = fault.what();
     }
   }
-  Lowering(image).write_kernel(*kernel, nullptr, fallback_reason, output);
+  Lowering(image, request.destination).write_kernel(*kernel, nullptr, fallback_reason, output);
 }
 
-void lower_variables(const image::Image& image, const std::filesystem::path& output) {
-  Lowering(image).write_variables(output);
+void lower_variables(const image::Image& image, const Destination& destination, const std::filesystem::path& output) {
+  Lowering(image, destination).write_variables(output);
 }
 
 }  // namespace sateen::cpu

@@ -4,8 +4,13 @@
 #include <optional>
 #include <string>
 
+#include "compiler/cpu/target.h"
 #include "image/cpu_abi.h"
-#include "image/image.h"
+#include "support/error.h"
+
+namespace sateen::image {
+class Image;
+}
 
 namespace sateen::cpu {
 
@@ -20,10 +25,17 @@ struct KernelRequest {
   std::string name;
   bool reference = false;
   Specialization launch;
+  Destination destination;
+  std::string fallback_reason;  ///< Why SIMD code is not even to be tried.
 };
 
-/// Both throw UserError, naming the construct and its line, for code that no executor can run.
+/// Names a construct that no executor can run, and its line.
+struct Refusal : UserError {
+  using UserError::UserError;
+};
+
+/// Both throw Refusal, or another UserError if the image or the installation is at fault.
 void lower_kernel(const image::Image& image, const KernelRequest& request, const std::filesystem::path& output);
-void lower_variables(const image::Image& image, const std::filesystem::path& output);
+void lower_variables(const image::Image& image, const Destination& destination, const std::filesystem::path& output);
 
 }  // namespace sateen::cpu

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/cpu/abi.h"
+#include "compiler/cpu/lower.h"
 #include "compiler/passes/source_location.h"
 #include "support/error.h"
 
@@ -156,11 +157,11 @@ void mark_if_pure(Function& function) {
 
 void refuse_undefined_calls(Function& function) {
   for (const CallInst* call : instructions_of<CallInst>(function)) {
-    if (call->isInlineAsm()) throw UserError("{}: this inline assembly cannot run on a CPU", source_location(*call));
+    if (call->isInlineAsm()) throw Refusal("{}: this inline assembly cannot run on a CPU", source_location(*call));
     const auto* callee = dyn_cast<Function>(call->getCalledOperand());
     if (!callee || !callee->isDeclaration() || builtin_of(*callee) != Builtin::kNone) continue;
     if (!callee->isIntrinsic() || callee->isTargetIntrinsic())
-      throw UserError("{}: {} is not available on a CPU", source_location(*call), demangle(callee->getName()));
+      throw Refusal("{}: {} is not available on a CPU", source_location(*call), demangle(callee->getName()));
   }
 }
 

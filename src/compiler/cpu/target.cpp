@@ -7,14 +7,13 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/Program.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
 
-#include <cstdlib>
-
+#include "compiler/cpu/link.h"
+#include "compiler/cpu/standalone.h"
+#include "compiler/passes/host_targets.h"
 #include "support/error.h"
 
 using namespace llvm;
@@ -42,46 +41,48 @@ void run_pipeline(TargetMachine& machine, Unit& unit, std::string_view pipeline)
     passes.run(unit, functions);
 }
 
-void link(const std::string& object, const std::string& output) {
-  const std::string search = "-L" + std::filesystem::path(SATEEN_SLEEF_LIBRARY).parent_path().string();
-  const StringRef command[] = {SATEEN_LINKER, "-shared", "-Bsymbolic",   "--threads=1",      "--eh-frame-hdr",
-                               "-o",          output,    object,         "--as-needed",      SATEEN_SLEEF_LIBRARY,
-                               search,        "-zdefs",  "-l:libm.so.6", "-l:libgcc_s.so.1", "-l:libc.so.6"};
-  std::string message;
-  if (sys::ExecuteAndWait(SATEEN_LINKER, command, std::nullopt, {}, 0, 0, &message) != 0)
-    throw UserError("{} could not link the kernel. {}", SATEEN_LINKER, message);
-}
-
-}  // namespace
-
-Target::Target() {
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
+void initialize_llvm() {
+  initialize_host_targets();
   // A tenth of the time to compile, for nothing: the processor reorders anyway, and only line tables are kept.
   for (const auto [name, value] :
        {std::pair{"disable-post-ra", "true"}, {"experimental-debug-variable-locations", "false"}})
     cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name, value);
-  const Triple triple(sys::getProcessTriple());
+}
+
+const llvm::Target& backend_of(const Triple& triple) {
   std::string message;
   const llvm::Target* backend = TargetRegistry::lookupTarget(triple, message);
   if (!backend) throw InternalError("{}", message);
+  return *backend;
+}
 
-  SubtargetFeatures features;
-  std::string processor = sys::getHostCPUName().str();
-  if (const char* chosen = std::getenv("SATEEN_CPU_TARGET"); chosen && *chosen) {
-    processor = chosen;
-    const std::unique_ptr<MCSubtargetInfo> known(backend->createMCSubtargetInfo(triple, "", ""));
-    if (!known->isCPUStringValid(processor))
-      throw UserError("SATEEN_CPU_TARGET is '{}', which is not a processor that `llc -mcpu=help` lists", processor);
-  } else {
-    for (const auto& feature : sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
+Triple triple_of(const std::string& processor) {
+  if (processor == "aarch64") return Triple("aarch64-linux-gnu");
+  for (const Triple& triple :
+       {Triple(sys::getProcessTriple()), Triple("x86_64-linux-gnu"), Triple("aarch64-linux-gnu")}) {
+    const std::unique_ptr<MCSubtargetInfo> known(backend_of(triple).createMCSubtargetInfo(triple, "", ""));
+    if (known->isCPUStringValid(processor)) return triple;
   }
+  throw UserError("SATEEN_CPU_TARGET is '{}', which is not a processor that `llc -mcpu=help` lists", processor);
+}
+
+}  // namespace
+
+Target::Target(const Destination& destination) : standalone_(destination.standalone) {
+  initialize_llvm();
+  const bool is_native = destination.processor.empty();
+  const Triple triple = is_native ? Triple(sys::getProcessTriple()) : triple_of(destination.processor);
+  std::string processor = is_native ? sys::getHostCPUName().str() : destination.processor;
+  if (processor == "aarch64") processor = "generic";
+  SubtargetFeatures features;
+  if (is_native)
+    for (const auto& feature : sys::getHostCPUFeatures()) features.AddFeature(feature.first(), feature.second);
   // Where gathers are slow they still beat what LLVM puts in their place, a branch for each lane.
   if (triple.isX86()) features.AddFeature("+fast-gather"), features.AddFeature("-prefer-256-bit");
 
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Standard;
-  machine_.reset(backend->createTargetMachine(triple, processor, features.getString(), options, Reloc::PIC_));
+  machine_.reset(backend_of(triple).createTargetMachine(triple, processor, features.getString(), options, Reloc::PIC_));
   const MCSubtargetInfo& subtarget = *machine_->getMCSubtargetInfo();
   if (!triple.isX86())
     isa_ = VectorIsa::kNeon;
@@ -116,6 +117,7 @@ void Target::run(Module& module, std::string_view pipeline) const { run_pipeline
 void Target::run(Function& function, std::string_view pipeline) const { run_pipeline(*machine_, function, pipeline); }
 
 void Target::write_shared_object(Module& module, const std::filesystem::path& output) const {
+  if (standalone_) make_standalone(module);
   const std::string object = output.string() + ".o";
   const FileRemover remover(object);
   std::error_code error;
@@ -130,7 +132,7 @@ void Target::write_shared_object(Module& module, const std::filesystem::path& ou
     stream.clear_error();
   }
   if (error) throw UserError("cannot write {}: {}", object, error.message());
-  link(object, output.string());
+  link_shared_object(module, object, output.string());
 }
 
 }  // namespace sateen::cpu

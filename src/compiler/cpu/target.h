@@ -15,10 +15,16 @@ namespace sateen::cpu {
 
 enum class VectorIsa { kSse2, kAvx2, kAvx512, kNeon };
 
+/// Where the code will run.
+struct Destination {
+  /// One of LLVM's x86-64 or AArch64 processors, or "aarch64" for any of the latter. Empty for the running one.
+  std::string processor;
+  bool standalone = false;  ///< SLEEF may be absent.
+};
+
 class Target {
  public:
-  /// The running processor, or the one that SATEEN_CPU_TARGET names.
-  Target();
+  explicit Target(const Destination& destination);
   ~Target();
 
   VectorIsa isa() const { return isa_; }
@@ -34,6 +40,7 @@ class Target {
  private:
   std::unique_ptr<llvm::TargetMachine> machine_;
   VectorIsa isa_ = VectorIsa::kSse2;
+  bool standalone_;
 };
 
 }  // namespace sateen::cpu

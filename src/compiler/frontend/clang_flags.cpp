@@ -1,6 +1,8 @@
 #include "compiler/frontend/clang_flags.h"
 
 #include <fmt/core.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include <algorithm>
 
@@ -56,6 +58,11 @@ Flags device_flags(const Options& options, nvidia::Architecture architecture) {
 
 std::filesystem::path llvm_root() { return SATEEN_LLVM_ROOT; }
 
+std::string host_architecture(const Options& options) {
+  if (!options.cross_architecture.empty()) return options.cross_architecture;
+  return llvm::Triple(llvm::sys::getDefaultTargetTriple()).getArchName().str();
+}
+
 Flags toolkit_flags() {
   return {"-isystem",
           installation_root() / "include",
@@ -87,6 +94,9 @@ Flags clang_command(const std::string& source, const Options& options, Side side
   for (const char* kind :
        {"device_lambda_closure_type", "host_device_lambda_closure_type", "device_lambda_with_preserved_return_type"})
     flags.push_back(fmt::format("-D__nv_is_extended_{}(...)=false", kind));
+  if (!options.cross_architecture.empty()) flags.push_back("--target=" + options.cross_architecture + "-linux-gnu");
+  // Device code has the host's char, and Clang would give it NVPTX's.
+  if (host_architecture(options) == "aarch64") flags.emplace_back("-funsigned-char");
   add(flags, toolkit_flags());
   add(flags, dialect_flags());
   add(flags, usable_flags(options.flags, side));

@@ -9,6 +9,9 @@ namespace sateen::frontend {
 /// The installation of the Clang and LLVM that Sateen was built with.
 std::filesystem::path llvm_root();
 
+/// What the host code is for: "x86_64" or "aarch64".
+std::string host_architecture(const Options& options);
+
 /// Sateen's include folders and the macros that tell nvcc's presence, which host-only sources get too.
 std::vector<std::string> toolkit_flags();
 

@@ -8,10 +8,10 @@
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/TargetSelect.h>
 
 #include "compiler/frontend/dialect/code_action.h"
 #include "compiler/frontend/dialect/source_files.h"
+#include "compiler/passes/host_targets.h"
 #include "compiler/passes/quiet_context.h"
 #include "support/error.h"
 #include "support/hash.h"
@@ -139,9 +139,7 @@ void ClangPass::attempt(const std::string& source, const Options& options, Side 
 }
 
 void ClangPass::initialize() {
-  llvm::InitializeNativeTarget();
-  llvm::InitializeNativeTargetAsmPrinter();
-  llvm::InitializeNativeTargetAsmParser();
+  initialize_host_targets();
   initialize_dialect();
 }
 

@@ -6,6 +6,7 @@
 #include <future>
 #include <set>
 
+#include "compiler/frontend/ahead_of_time.h"
 #include "compiler/frontend/clang_pass.h"
 #include "compiler/frontend/device_code.h"
 #include "compiler/frontend/device_module.h"
@@ -120,6 +121,7 @@ Compiled compile_object(const std::string& source, const Options& options) {
   compilation->accept(host);
   Compiled compiled = compilation->result(compilation->image());
   compilation.reset();
+  compiled.bytes = finish_ahead_of_time(compiled.bytes, host.module(), options);
   finish_host_module(*host.module(), compiled.bytes, options);
   compiled.bytes = host.emit_object();
   return compiled;
@@ -129,7 +131,8 @@ Compiled compile_image(const std::string& source, const Options& options) {
   std::optional<Compilation> compilation(std::in_place, source, options);
   Compiled compiled = compilation->result(compilation->image());
   compilation.reset();
-  if (options.relocatable) compiled.bytes = linkable_image(compiled.bytes, options);
+  compiled.bytes = options.relocatable ? linkable_image(compiled.bytes, options)
+                                       : finish_ahead_of_time(compiled.bytes, nullptr, options);
   return compiled;
 }
 

@@ -7,13 +7,15 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/ObjectFile.h>
-#include <llvm/TargetParser/Host.h>
 
 #include <set>
 
+#include "compiler/frontend/ahead_of_time.h"
+#include "compiler/frontend/clang_flags.h"
 #include "compiler/frontend/compile.h"
 #include "compiler/frontend/device_code.h"
 #include "compiler/frontend/host_module.h"
+#include "compiler/passes/host_targets.h"
 #include "compiler/passes/quiet_context.h"
 #include "image/ptx_text.h"
 #include "support/error.h"
@@ -30,6 +32,7 @@ struct Unit {
   std::string identity;
   std::vector<image::Code> code;  ///< Those that it has of the older, the portable and the native IR, in that order.
   bool from_archive = false;
+  std::optional<image::CpuRequest> ahead_of_time;
 
   const image::Code& code_for(Side side) const {
     if (side == Side::kNative) return code.back();
@@ -38,7 +41,7 @@ struct Unit {
 };
 
 Unit unit_of(const image::Image& image, const std::string& name, bool from_archive) {
-  Unit unit{name, image.identity(), {}, from_archive};
+  Unit unit{name, image.identity(), {}, from_archive, image::read_cpu_request(image)};
   for (const CodeKind kind : {CodeKind::kOlderIr, CodeKind::kPortableIr, CodeKind::kNativeIr})
     if (image.has(kind)) unit.code.push_back(image.code(kind));
   if (unit.code.empty()) throw UserError("{} has no device code that can be linked; compile it with -rdc=true", name);
@@ -155,10 +158,17 @@ std::vector<DeviceCode> link_passes(std::span<const Unit> units, const Options& 
   return passes;
 }
 
-std::string emit_host_object(const std::string& image, std::span<const std::string> identities) {
-  LLVMInitializeNativeTarget();
-  LLVMInitializeNativeAsmPrinter();
-  const std::string triple = sys::getDefaultTargetTriple();
+std::optional<image::CpuRequest> joined_request(std::span<const Unit> units, const Options& options) {
+  std::optional<image::CpuRequest> request = options.ahead_of_time;
+  for (const Unit& unit : units)
+    if (unit.ahead_of_time) (request ? *request : request.emplace()).merge(*unit.ahead_of_time);
+  return request;
+}
+
+std::string emit_host_object(const std::string& image, std::span<const std::string> identities,
+                             const Options& options) {
+  initialize_host_targets();
+  const std::string triple = host_architecture(options) + "-unknown-linux-gnu";
   LLVMTargetRef target = nullptr;
   char* message = nullptr;
   if (LLVMGetTargetFromTriple(triple.c_str(), &target, &message)) throw InternalError("{}", message);
@@ -188,9 +198,11 @@ DeviceLink link_device_code(std::span<const std::string> inputs, const Options& 
   std::vector<std::string> identities;
   if (!units.empty()) {
     result.image = make_image(link_passes(units, options));
+    if (const auto request = joined_request(units, options))
+      result.image = embed_cpu_code(result.image, *request, options);
     for (const Unit& unit : units) identities.push_back(unit.identity);
   }
-  result.object = emit_host_object(result.image, identities);
+  result.object = emit_host_object(result.image, identities, options);
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/nvidia/backend.h"
+#include "image/cpu_code.h"
 
 namespace sateen::frontend {
 
@@ -25,6 +26,8 @@ struct Options {
   bool flush_denormals = false;
   bool approximate_division = false;
   bool per_thread_stream = false;
+  std::optional<image::CpuRequest> ahead_of_time;
+  std::string cross_architecture;  ///< "aarch64" or "x86_64", if the host code is not for this machine.
   bool list_system_headers = true;
   bool warnings = true;
 

@@ -4,7 +4,11 @@
 #include <llvm/Support/InitLLVM.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <cstdlib>
+
 #include "compiler/cpu/lower.h"
+#include "compiler/lower/crash_fallback.h"
+#include "image/image.h"
 #include "support/error.h"
 
 namespace cl = llvm::cl;
@@ -20,25 +24,37 @@ int main(int argc, char** argv) try {
   const cl::list<unsigned> block("block", cl::desc("The block's shape: X,Y,Z"), cl::CommaSeparated, cl::sub(cpu));
   const cl::opt<bool> wide_grid("wide-grid", cl::desc("Allow 2^31 threads or more along x"), cl::sub(cpu));
   const cl::opt<bool> wide_memory("wide-memory", cl::desc("Allow allocations of 2 GiB or more"), cl::sub(cpu));
+  const cl::opt<std::string> processor("processor", cl::desc("The processor, if not this one"), cl::sub(cpu));
+  const cl::opt<bool> standalone("standalone", cl::desc("Make code that needs no SLEEF"), cl::sub(cpu));
+  const cl::opt<bool> crashed(llvm::StringRef(sateen::kCrashedOption), cl::Hidden, cl::sub(cpu));
   cl::ParseCommandLineOptions(argc, argv, "Lowers a kernel image for a device");
   if (!cpu || variables == !kernel.empty()) throw sateen::UserError("expected `cpu` with --kernel or --variables");
+  // Whoever dumps the IR wants to see the crash.
+  if (!variables && !reference && !crashed && !std::getenv("SATEEN_DUMP_IR"))
+    sateen::start_again_after_crash(argc, argv);
 
   const auto file = llvm::MemoryBuffer::getFile(image_path);
   if (!file) throw sateen::UserError("cannot read {}: {}", image_path.getValue(), file.getError().message());
   const sateen::image::Image image((*file)->getBuffer());
+  sateen::cpu::Destination destination{processor, standalone};
+  if (const char* chosen = std::getenv("SATEEN_CPU_TARGET"); chosen && processor.empty())
+    destination.processor = chosen;
+  if (destination.processor == "native") destination.processor.clear();
   if (variables) {
-    sateen::cpu::lower_variables(image, output.getValue());
+    sateen::cpu::lower_variables(image, destination, output.getValue());
     return 0;
   }
-  sateen::cpu::KernelRequest request{kernel, reference, {.wide_grid = wide_grid, .wide_memory = wide_memory}};
+  sateen::cpu::KernelRequest request{
+      kernel, reference, {.wide_grid = wide_grid, .wide_memory = wide_memory}, destination};
   if (!block.empty()) {
     if (block.size() != 3 || llvm::is_contained(block, 0))
       throw sateen::UserError("--block takes three positive sizes");
     request.launch.block = {block[0], block[1], block[2]};
   }
+  if (crashed) request.fallback_reason = "internal error in Sateen: the compiler crashed while making SIMD code";
   sateen::cpu::lower_kernel(image, request, output.getValue());
   return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());
-  return 1;
+  return dynamic_cast<const sateen::cpu::Refusal*>(&error) ? sateen::cpu_abi::kRefusedStatus : 1;
 }

@@ -59,8 +59,10 @@ std::unique_ptr<Job> CpuKernel::make_job(const Launch& launch, DeviceState& devi
 
 CpuKernel::Variant& CpuKernel::variant_for(Key key) {
   const std::scoped_lock lock(mutex_);
+  const image::CpuCode* embedded = module_.embedded().in_use() ? &embedded_for(key) : nullptr;
+  if (embedded != nullptr) key = embedded->launches;
   auto found = std::ranges::find(variants_, key, &Variant::key);
-  if (found == variants_.end() && variants_.size() >= module_.settings().shapes) {
+  if (found == variants_.end() && embedded == nullptr && variants_.size() >= module_.settings().shapes) {
     key.block = {};
     found = std::ranges::find(variants_, key, &Variant::key);
   }
@@ -68,24 +70,38 @@ CpuKernel::Variant& CpuKernel::variant_for(Key key) {
   // A program that ignores errors may launch a refused kernel a million times.
   if (refusal_) throw Error(refusal_->status());
   try {
-    return lower(key);
+    return add_variant(key, embedded != nullptr ? module_.embedded().load(*embedded) : lower(key));
   } catch (const Error& error) {
     refusal_ = error;
     throw;
   }
 }
 
-CpuKernel::Variant& CpuKernel::lower(const Key& key) {
-  const Settings& settings = module_.settings();
-  std::vector<std::string> arguments = {"--kernel", description_.name};
-  if (settings.mode == Mode::kReference) arguments.emplace_back("--reference");
-  if (key.block[0] != 0) {
-    arguments.insert(arguments.end(), {"--block", fmt::format("{},{},{}", key.block[0], key.block[1], key.block[2])});
+const image::CpuCode& CpuKernel::embedded_for(const Key& key) {
+  const image::CpuCode* code = module_.embedded().find(index_, key);
+  if (code == nullptr) {
+    throw Error(Status::kNoCodeForDevice, "kernel {} has no CPU code; its build with --ahead-of-time said why",
+                demangle(description_.name));
   }
-  if (key.wide_grid) arguments.emplace_back("--wide-grid");
-  if (key.wide_memory) arguments.emplace_back("--wide-memory");
-  const auto& info = *static_cast<const cpu_abi::KernelInfo*>(module_.load(arguments, cpu_abi::kKernelSymbol));
+  if (module_.settings().report && std::ranges::find(reported_, key) == reported_.end()) {
+    reported_.push_back(key);
+    const std::string text = fmt::format("sateen: kernel {} runs {}\n", demangle(description_.name),
+                                         module_.embedded().describe(*code, key));
+    std::fputs(text.c_str(), stderr);
+  }
+  return *code;
+}
 
+const void* CpuKernel::lower(const Key& key) const {
+  std::vector<std::string> arguments = {"--kernel", description_.name};
+  if (module_.settings().mode == Mode::kReference) arguments.emplace_back("--reference");
+  key.append_options(arguments);
+  return module_.load(arguments, cpu_abi::kKernelSymbol);
+}
+
+CpuKernel::Variant& CpuKernel::add_variant(const Key& key, const void* kernel_info) {
+  const Settings& settings = module_.settings();
+  const auto& info = *static_cast<const cpu_abi::KernelInfo*>(kernel_info);
   const std::string name = demangle(description_.name);
   if (info.fallback_reason != nullptr && settings.mode == Mode::kSimdOnly) {
     throw Error(Status::kNoCodeForDevice, "kernel {} cannot be vectorized, and SATEEN_CPU_MODE is simd-only: {}", name,
@@ -103,7 +119,12 @@ CpuKernel::Variant& CpuKernel::lower(const Key& key) {
 }
 
 CpuModule::CpuModule(const image::Image& image, const Lower& lower, const Settings& settings, Memory& memory)
-    : image_(image), lower_(lower), settings_(settings), memory_(memory), kernels_(image.kernels().size()) {}
+    : image_(image),
+      lower_(lower),
+      settings_(settings),
+      memory_(memory),
+      embedded_(image, settings),
+      kernels_(image.kernels().size()) {}
 
 CpuModule::~CpuModule() {
   if (variables_block_ != nullptr) memory_.release(variables_block_, variables_info_->bytes + cpu_abi::kMargin);
@@ -111,7 +132,7 @@ CpuModule::~CpuModule() {
 
 Kernel& CpuModule::kernel(size_t index) {
   const std::scoped_lock lock(mutex_);
-  if (!kernels_[index]) kernels_[index] = std::make_unique<CpuKernel>(*this, image_.kernels()[index]);
+  if (!kernels_[index]) kernels_[index] = std::make_unique<CpuKernel>(*this, index, image_.kernels()[index]);
   return *kernels_[index];
 }
 
@@ -131,7 +152,8 @@ std::byte* CpuModule::variables() {
   const std::scoped_lock lock(mutex_);
   if (variables_ == nullptr) {
     const std::string argument = "--variables";
-    variables_info_ = static_cast<const cpu_abi::VariablesInfo*>(load({&argument, 1}, cpu_abi::kVariablesSymbol));
+    variables_info_ = static_cast<const cpu_abi::VariablesInfo*>(
+        embedded_.in_use() ? embedded_.load_variables() : load({&argument, 1}, cpu_abi::kVariablesSymbol));
     variables_block_ = memory_.allocate(variables_info_->bytes + cpu_abi::kMargin);
     std::byte* start = variables_block_ + (-reinterpret_cast<uintptr_t>(variables_block_) % cpu_abi::kMargin);
     std::memset(start, 0, variables_info_->bytes);
@@ -142,18 +164,16 @@ std::byte* CpuModule::variables() {
 }
 
 const void* CpuModule::load(std::span<const std::string> arguments, const char* symbol) const {
-  std::string path;
   try {
-    path = lower_(image_, "cpu", arguments);
+    // Another process may evict the file from the cache before it is opened.
+    for (int attempts = 3;; --attempts) {
+      const std::string path = lower_(image_, "cpu", arguments);
+      void* object = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+      if (object != nullptr || attempts == 1) return bind_services(object, symbol);
+    }
   } catch (const UserError& error) {
     throw Error(Status::kNoCodeForDevice, "{}", error.what());
   }
-  void* object = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* services_slot = object != nullptr ? dlsym(object, cpu_abi::kServicesSymbol) : nullptr;
-  const void* address = services_slot != nullptr ? dlsym(object, symbol) : nullptr;
-  if (address == nullptr) throw Error(Status::kNoCodeForDevice, "cannot load lowered code: {}", dlerror());
-  *static_cast<const cpu_abi::Services**>(services_slot) = &services();
-  return address;
 }
 
 }  // namespace sateen::driver::cpu

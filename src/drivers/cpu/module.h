@@ -1,11 +1,14 @@
-// Images on a CPU device. A kernel is lowered when it is first launched, and again for each new block shape.
+// Images on a CPU device. A kernel is lowered when it is first launched, and again for each new block shape, unless the
+// image has finished code for this processor. The two kinds never mix: their variables might be laid out differently.
 #pragma once
 #include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
+#include "drivers/cpu/embedded_code.h"
 #include "drivers/cpu/kernel_job.h"
 #include "drivers/cpu/memory.h"
 #include "drivers/cpu/settings.h"
@@ -17,7 +20,8 @@ class CpuModule;
 
 class CpuKernel final : public Kernel {
  public:
-  CpuKernel(CpuModule& module, const image::Kernel& description) : module_(module), description_(description) {}
+  CpuKernel(CpuModule& module, uint32_t index, const image::Kernel& description)
+      : module_(module), index_(index), description_(description) {}
 
   Resources resources() override;
   int resident_blocks(uint32_t threads, size_t dynamic_shared) override;
@@ -25,24 +29,24 @@ class CpuKernel final : public Kernel {
   std::unique_ptr<Job> make_job(const Launch& launch, DeviceState& device);
 
  private:
-  struct Key {
-    Triple block{};  ///< Zeros for any shape.
-    bool wide_grid = false, wide_memory = false;
-    bool operator==(const Key&) const = default;
-  };
+  using Key = image::Launches;
   struct Variant {
     Key key;
     KernelCode code;
   };
 
   Variant& variant_for(Key key);
-  Variant& lower(const Key& key);
+  const image::CpuCode& embedded_for(const Key& key);
+  const void* lower(const Key& key) const;
+  Variant& add_variant(const Key& key, const void* kernel_info);
 
   CpuModule& module_;
+  const uint32_t index_;
   const image::Kernel& description_;
   std::atomic<Variant*> last_ = nullptr;
   std::mutex mutex_;
   std::deque<Variant> variants_;
+  std::vector<Key> reported_;
   std::optional<Error> refusal_;
 };
 
@@ -55,6 +59,7 @@ class CpuModule final : public Module {
   std::byte* variable(size_t index) override;
 
   const Settings& settings() const { return settings_; }
+  const EmbeddedCode& embedded() const { return embedded_; }
   int architecture();
   /// The start of the variables, which are made on first use.
   std::byte* variables();
@@ -66,6 +71,7 @@ class CpuModule final : public Module {
   const Lower& lower_;
   const Settings& settings_;
   Memory& memory_;
+  const EmbeddedCode embedded_;
   std::vector<std::unique_ptr<CpuKernel>> kernels_;
   std::mutex mutex_;
   int architecture_ = 0;

@@ -1,5 +1,7 @@
 #include "drivers/cpu/services.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cstdio>
 
@@ -101,6 +103,12 @@ constexpr cpu_abi::Services kServices = {
 
 }  // namespace
 
-const cpu_abi::Services& services() { return kServices; }
+const void* bind_services(void* object, const char* symbol) {
+  void* services_slot = object != nullptr ? dlsym(object, cpu_abi::kServicesSymbol) : nullptr;
+  const void* address = services_slot != nullptr ? dlsym(object, symbol) : nullptr;
+  if (address == nullptr) throw Error(Status::kNoCodeForDevice, "cannot load a kernel's code: {}", dlerror());
+  *static_cast<const cpu_abi::Services**>(services_slot) = &kServices;
+  return address;
+}
 
 }  // namespace sateen::driver::cpu

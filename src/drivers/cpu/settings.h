@@ -1,6 +1,7 @@
 // What the environment says about the CPU device.
 #pragma once
 #include <cstdint>
+#include <string>
 
 namespace sateen::driver::cpu {
 
@@ -16,6 +17,7 @@ struct Settings {
   uint32_t devices = 1;     ///< SATEEN_CPU_DEVICES
   uint32_t threads = 0;  ///< SATEEN_CPU_THREADS: the workers of all devices together, or 0 for one on each processor.
   uint32_t shapes = 8;   ///< SATEEN_CPU_SHAPES: a kernel's block shapes past this many share code that serves them all.
+  std::string target;    ///< SATEEN_CPU_TARGET
 };
 
 /// Throws UserError for a value that means nothing.

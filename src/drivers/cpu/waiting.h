@@ -26,7 +26,7 @@ inline void relax() {
 #ifdef __x86_64__
   __builtin_ia32_pause();
 #else
-  asm volatile("yield");
+  asm volatile("isb");  // Most AArch64 cores take no time over `yield`.
 #endif
 }
 

@@ -1,4 +1,4 @@
-add_library(sateen_cc_options STATIC architectures.cpp command_line.cpp option_table.cpp words.cpp)
+add_library(sateen_cc_options STATIC architectures.cpp command_line.cpp cpu_options.cpp option_table.cpp words.cpp)
 target_link_libraries(sateen_cc_options PUBLIC sateen_support PRIVATE sateen_nvidia_driver)
 target_compile_options(sateen_cc_options PUBLIC -O1)
 

@@ -102,7 +102,11 @@ Words compiler_command(const CommandLine& line, const Input& source) {
 }
 
 Words link_command(const CommandLine& line, const std::vector<Input>& inputs, const std::string& output) {
-  const fs::path libraries = installation_root() / "lib";
+  const std::string& cross = line.device.cross_architecture;
+  const fs::path libraries = installation_root() / cross / "lib";
+  if (!cross.empty() && !fs::exists(libraries / "libsateen.so"))
+    throw UserError("there is no runtime for {} in {}; docs/shipping.md tells how to build it", cross,
+                    libraries.string());
   Words command = {host_compiler(line), "-o", output, "-L" + libraries.string()};
   if (line.shared) command.emplace_back("-shared");
   for (const std::string& flag : line.host_flags)
@@ -113,7 +117,8 @@ Words link_command(const CommandLine& line, const std::vector<Input>& inputs, co
     if (!is_replaced(input) && !is_lacking(input)) command.push_back(input.text);
   append(command, {"-Xlinker", "-rpath", "-Xlinker", libraries, "-Wl,--as-needed"});
   if (line.link_runtime || std::ranges::any_of(inputs, is_replaced)) command.emplace_back("-lsateen");
-  if (const fs::path openmp = frontend::llvm_root() / "lib/libomp.so"; fs::exists(openmp)) command.push_back(openmp);
+  if (const fs::path openmp = frontend::llvm_root() / "lib/libomp.so"; cross.empty() && fs::exists(openmp))
+    command.push_back(openmp);
   append(command, {"-lstdc++", "-lm"});  // -ccbin may name a C compiler.
   return command;
 }

@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/process.h"
+#include "tools/cc/cpu_options.h"
 #include "tools/cc/host_tools.h"
 #include "tools/cc/jobs.h"
 #include "tools/cc/vendor_paths.h"
@@ -28,6 +29,7 @@ Builds CUDA and HIP sources into programs that run on every device. It takes nvc
   -Xcompiler, -Xlinker     Passes options on
   -ccbin COMPILER          Compiles host-only sources, and links
   --use_fast_math          Trades accuracy for speed
+  --ahead-of-time          Embeds finished CPU code, for machines with no Sateen compiler (docs/shipping.md)
   -v, --dryrun             Shows each step; --dryrun takes none
 
 docs/compiler.md has the rest.
@@ -79,6 +81,7 @@ int run(const std::filesystem::path& name, const Words& arguments) {
   CommandLine line = parse_command_line(words, dialect);
   if (const char* compiler = std::getenv("NVCC_CCBIN"); compiler && line.host_compiler.empty())
     line.host_compiler = compiler;
+  line.device.cross_architecture = cross_architecture(line.host_compiler);
   drop_vendor_paths(line);
 
   if (line.goal == Goal::kVersion) {

@@ -5,6 +5,7 @@
 
 #include "support/error.h"
 #include "tools/cc/architectures.h"
+#include "tools/cc/cpu_options.h"
 
 namespace sateen::cc {
 namespace {
@@ -176,6 +177,12 @@ constexpr Option kOptions[] = {
      [](Reading& line, Value) { line.preprocessor_flags.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__"); }},
     {"expt-relaxed-constexpr", kNothing,
      [](Reading& line, Value) { line.preprocessor_flags.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__"); }},
+
+    // Finished CPU code.
+    {"ahead-of-time aot", kNothing, ask_ahead_of_time},
+    {"cpu-targets", kValue, add_cpu_targets},
+    {"cpu-blocks", kValue, add_cpu_blocks},
+    {"cpu-large-memory", kNothing, expect_large_memory},
 
     // These tune, inspect or quieten the vendors' own tools, and change no result.
     {"m64 restrict src-in-ptx source-in-ptx keep save-temps clean clean-targets res-usage resource-usage dlto lto "
