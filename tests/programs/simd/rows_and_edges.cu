@@ -28,6 +28,13 @@ __host__ __device__ void apply(const int* in, int* out, int i, int n, int pitch)
     const int x = (i - 9) % n, y = (i - 9) / n;
     out[i] =
         in[min(max(i - n, 0), 150)] + in[(y + 9) * pitch + x + 9] + in[i < n ? i + pitch : i - n] + in[i & (n - 1)];
+  } else if constexpr (kPattern == 6) {  // Rows whose lengths differ, and bytes that only some lanes may read.
+    for (int k = i; k < i + n - i % 40 / 36; ++k) row[k - i] = in[k + i * 100];
+    if (in[i] % 4 != 0) row[pitch - 1] = reinterpret_cast<const unsigned char*>(in)[4000 + n + i];
+  } else if constexpr (kPattern == 7) {  // Long quotients on both sides of what a double can give.
+    const unsigned long long divisor = (1ULL << n % 63) + n, exact = (~0ULL >> i / 32 * 5) / divisor * divisor;
+    const long long negative = -static_cast<long long>(exact >> 1) / (in[i] + 1);
+    out[i] = static_cast<int>((exact - i % 3) / divisor + (exact + i % 3 - 1) % divisor * 7 + negative);
   } else {  // Quotients at the limits of the reciprocal's precision.
     const unsigned divisor = n == 1 ? UINT_MAX - 1 : n * 65521U, large = UINT_MAX / divisor * divisor - i % 3 + 1;
     out[i] = static_cast<int>(large / divisor + large % divisor + (INT_MIN + in[i] % 2) / (n + 1) + in[i] * n / n);
@@ -74,12 +81,33 @@ __global__ void bitonic_sort(int* data) {
   data[own] = keys[own];
 }
 
+// Memory is consecutive along y, and so the block's axes are swapped. Sixteen sums narrow the gangs.
+__global__ void sums_by_column(const int* in, int* out, int n) {
+  const int cell = threadIdx.x * blockDim.y + threadIdx.y;
+  int sums[16] = {};
+  for (int k = 0; k < n; ++k)
+    for (int j = 0; j < 16; ++j) sums[j] += in[(k * 16 + j) * kPitch + cell];
+  for (int j = 0; j < 16; ++j) out[j * kPitch + cell] = sums[j] + threadIdx.x;
+}
+
+__global__ void lone_thread(int* data, int n) {
+  for (int k = 0; k < n; ++k) data[k + n / 2] += data[k] & 7;
+}
+
 int main() {
   std::vector<int> in(kWords);
   for (unsigned i = 0; i < in.size(); ++i) in[i] = static_cast<int>(i * 2654435761U >> 20);
-  check<6>(in);
+  check<8>(in);
+
+  int* sums = to_device(in);
+  sums_by_column<<<1, dim3(5, 20)>>>(to_device(in), sums, 2);
+  const auto got = to_host(sums, kWords);
+  for (int i = 0; i < 16 * kPitch; ++i)
+    EXPECT(got[i] == (i % kPitch < 100 ? in[i] + in[i + 16 * kPitch] + i % kPitch / 20 : in[i]), i, got[i]);
 
   int* data = to_device(in);
+  lone_thread<<<1, 1>>>(data, 999);
+  for (int k = 0; k < 999; ++k) in[k + 499] += in[k] & 7;
   bitonic_sort<<<1, 128>>>(data);
   std::sort(in.begin(), in.begin() + 128);
   EXPECT(to_host(data, kWords) == in);

@@ -177,6 +177,19 @@ bool ScatteredAddress::use_own_index(Lanes& lanes, ArrayRef<GetElementPtrInst*> 
   return true;
 }
 
+void ScatteredAddress::for_each_pointer(Lanes& lanes, Mask mask, function_ref<void(uint64_t, Value*)> visit) const {
+  Value* parts = parts_;
+  if (mask)
+    parts = lanes.blend(mask, parts,
+                        lanes.splat(builder_.CreateExtractElement(parts, lanes.lowest_lane(lanes.as_bits(mask)))));
+  builder_.CreateStore(parts, lanes.buffer(0));
+  for (uint64_t lane = 0; lane < lanes.gangs.width; ++lane) {
+    // Volatile, or LLVM would extract it from the vector, which is slower.
+    Value* place = builder_.CreateConstInBoundsGEP1_64(part_type(), lanes.buffer(0), lane);
+    visit(lane, resolve(builder_.CreateLoad(part_type(), place, /*isVolatile=*/true)));
+  }
+}
+
 Value* ScatteredAddress::resolve(Value* part) const {
   if (!base_) return part;
   return builder_.CreateGEP(builder_.getIntNTy(8 * scale_), base_,

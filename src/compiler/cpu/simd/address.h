@@ -23,6 +23,8 @@ class ScatteredAddress {
   int64_t scale() const { return scale_; }
   /// The pointer, or the vector of pointers, for one lane's part or for all.
   llvm::Value* resolve(llvm::Value* part) const;
+  /// Straight code that visits the pointer of each lane. An idle lane gets an active one's.
+  void for_each_pointer(Lanes& lanes, Mask mask, llvm::function_ref<void(uint64_t lane, llvm::Value*)> visit) const;
 
  private:
   bool use_own_index(Lanes& lanes, llvm::ArrayRef<llvm::GetElementPtrInst*> steps);

@@ -89,7 +89,7 @@ void optimize_scalar(Function& kernel, const Target& target) {
              "lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
              "simplifycfg,loop(loop-rotate,loop-deletion,loop-unroll-full),sroa<modify-cfg>,"
              "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),loop(loop-unroll-full),sroa<modify-cfg>,"
-             "gvn,sccp,correlated-propagation,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg");
+             "gvn,loop-load-elim,sccp,correlated-propagation,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg");
 }
 
 void legalize(Function& kernel, const Target& target) {

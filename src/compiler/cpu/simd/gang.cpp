@@ -11,17 +11,9 @@ namespace sateen::cpu {
 namespace {
 
 constexpr unsigned kMaxThreads = 1024;
-constexpr unsigned kNarrowest = 8;
 
 void set_range(CallInst* call, uint32_t first, uint32_t end) {
   call->addRangeRetAttr(ConstantRange(APInt(32, first), APInt(32, end)));
-}
-
-/// Warp collectives see the warp, and code that uses volatile often counts on its lock-step.
-bool observes_warps(Function& kernel) {
-  return any_of(instructions(kernel), [](const Instruction& instruction) {
-    return instruction.isVolatile() || builtin_of(&instruction) == Builtin::kWarp;
-  });
 }
 
 Value* round_up_division(IRBuilderBase& builder, Value* value, unsigned divisor) {
@@ -64,6 +56,10 @@ Position emit_position(IRBuilder<>& builder, const GangLayout& gangs) {
     x = builder.CreateURem(thread_number(gang), padded);
     row = builder.CreateUDiv(thread_number(gang), padded);
   }
+  if (block && *block == cpu_abi::Triple{1, 1, 1}) {
+    Value* zero = builder.getInt32(0);
+    return {{zero, zero, zero, zero}, builder.CreateIsNull(lane)};
+  }
   const bool flat = block && (*block)[2] == 1;
   Value* linear = gangs.row_multiple == 1 ? thread_number(gang) : builder.CreateAdd(x, builder.CreateMul(row, size[0]));
   return {
@@ -93,6 +89,12 @@ Value* GangLayout::emit_gang_count(IRBuilderBase& builder, ArrayRef<Value*> bloc
   return round_up_division(builder, builder.CreateMul(padded_row(builder, block_dim[0], row_multiple), rows), width);
 }
 
+bool observes_warps(Function& kernel) {
+  return any_of(instructions(kernel), [](const Instruction& instruction) {
+    return instruction.isVolatile() || builtin_of(&instruction) == Builtin::kWarp;
+  });
+}
+
 GangLayout choose_gangs(Function& kernel, const Specialization& launch, const Target& target) {
   GangLayout gangs{.launch = launch};
   const bool is_free = !observes_warps(kernel);
@@ -109,6 +111,21 @@ GangLayout choose_gangs(Function& kernel, const Specialization& launch, const Ta
   const unsigned run = std::min(1U << std::countr_zero(row), gangs.width);
   gangs.segment = y * z > 1 && run >= 4 ? run : gangs.width;
   return gangs;
+}
+
+void halve_gangs(Function& kernel, GangLayout& gangs) {
+  gangs.width /= 2;
+  gangs.segment = std::min(gangs.segment, gangs.width);
+  for (CallInst* call : instructions_of<CallInst>(kernel)) {
+    const Builtin builtin = builtin_of(call);
+    if (builtin != Builtin::kGang && builtin != Builtin::kLane) continue;
+    IRBuilder<> builder(call);
+    Value* gang = call_builtin(builder, Builtin::kGang, builder.getInt32Ty());
+    Value* first = builder.CreateMul(builder.CreateAnd(gang, 1), builder.getInt32(gangs.width));
+    replace_instruction(call, builtin == Builtin::kGang ? builder.CreateLShr(gang, 1)
+                                                        : builder.CreateAdd(first, call_builtin(builder, Builtin::kLane,
+                                                                                                builder.getInt32Ty())));
+  }
 }
 
 void specialize_launch(Function& kernel, const Specialization& launch) {

@@ -6,6 +6,8 @@
 
 namespace sateen::cpu {
 
+inline constexpr unsigned kNarrowest = 8;
+
 struct GangLayout {
   unsigned width = cpu_abi::kWarpSize;
   /// The lanes of a gang that lie in one row of the block, when that is fewer than all. Strides hold within a segment.
@@ -19,6 +21,9 @@ struct GangLayout {
   llvm::Value* emit_gang_count(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> block_dim) const;
 };
 
+/// Warp collectives see the warp, and code that uses volatile often counts on its lock-step.
+bool observes_warps(llvm::Function& kernel);
+
 GangLayout choose_gangs(llvm::Function& kernel, const Specialization& launch, const Target& target);
 
 /// Puts in what is known of the block's shape and the grid's size, for the optimiser to use.
@@ -26,6 +31,9 @@ void specialize_launch(llvm::Function& kernel, const Specialization& launch);
 
 /// Computes each thread's position from Builtin::kGang and kLane, and makes lanes that are no thread return at once.
 void place_threads(llvm::Function& kernel, const GangLayout& gangs);
+
+/// Makes two gangs of each, once threads are placed. The block's shape must be known.
+void halve_gangs(llvm::Function& kernel, GangLayout& gangs);
 
 /// The tag of the operand bundle in which a call to scalar code carries threadIdx and the lane.
 inline constexpr const char* kThreadBundle = "sateen.thread";

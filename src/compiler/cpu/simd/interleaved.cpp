@@ -15,7 +15,7 @@ using namespace llvm;
 namespace sateen::cpu {
 namespace {
 
-constexpr int64_t kMaxMembers = 8, kMaxBufferedBytes = 16;
+constexpr int64_t kMaxMembers = 8, kMaxScatteredBytes = 16;
 /// Lanes::for_each_lane uses those before it.
 constexpr unsigned kBuffer = 2;
 
@@ -128,11 +128,11 @@ void InterleavedAccesses::add_groups(ArrayRef<std::pair<int64_t, Instruction*>> 
         });
     const bool loads_densely =
         isa<LoadInst>(first) && step <= kMaxDenseStep && (!mask_ || first->hasMetadata(kOwnedAccess));
-    const int64_t count = is_whole ? step : loads_densely ? 1 : std::min({run, kMaxBufferedBytes / size, kMaxMembers});
+    const int64_t count = is_whole ? step : loads_densely ? 1 : std::min({run, kMaxScatteredBytes / size, kMaxMembers});
     const auto members = to_vector(make_second_range(accesses.take_front(count)));
     accesses = accesses.drop_front(count);
     if (count == 1) continue;
-    Group& group = groups_.emplace_back(Group{.members = members, .place = first, .is_buffered = !is_whole});
+    Group& group = groups_.emplace_back(Group{.members = members, .place = first, .is_scattered = !is_whole});
     for (Instruction* member : group.members) {
       group_of_[member] = &group;
       if (member->comesBefore(group.place) == isa<LoadInst>(member)) group.place = member;
@@ -148,28 +148,40 @@ bool InterleavedAccesses::emit(Instruction& instruction) {
   lanes_.builder.SetCurrentDebugLocation(instruction.getDebugLoc());
   const unsigned chunk =
       std::min<unsigned>(lanes_.gangs.segment, lanes_.target.vector_bits() / 8 / element_size(&instruction));
-  if (isa<StoreInst>(instruction)) store(*group, chunk);
-  if (group->is_buffered) copy_by_lane(*group);
-  if (isa<LoadInst>(instruction)) load(*group, chunk);
+  isa<LoadInst>(instruction) ? load(*group, chunk) : store(*group, chunk);
   return true;
 }
 
-void InterleavedAccesses::copy_by_lane(const Group& group) {
+/// Each lane's members as one vector, padded, in the order of the lanes.
+Value* InterleavedAccesses::gather(const Group& group) {
+  IRBuilder<>& builder = lanes_.builder;
+  const int64_t size = element_size(group.place), own = find(group.members, group.place) - group.members.begin();
+  const ScatteredAddress address(lanes_, getLoadStorePointerOperand(group.place),
+                                 group.place->hasMetadata(kOwnedAccess), mask_);
+  const unsigned count = group.members.size();
+  SmallVector<Value*> pieces;
+  address.for_each_pointer(lanes_, mask_, [&](uint64_t, Value* pointer) {
+    Value* piece = builder.CreateAlignedLoad(FixedVectorType::get(group.place->getType(), count),
+                                             builder.CreatePtrAdd(pointer, builder.getInt64(-own * size)), Align(1));
+    pieces.push_back(builder.CreateShuffleVector(piece, createSequentialMask(0, count, group.size() - count)));
+  });
+  return lanes_.concatenate(pieces);
+}
+
+void InterleavedAccesses::scatter_buffer(const Group& group) {
   IRBuilder<>& builder = lanes_.builder;
   const int64_t size = element_size(group.place), own = find(group.members, group.place) - group.members.begin();
   Type* type = FixedVectorType::get(builder.getIntNTy(8 * size), group.members.size());
+  Type* padded = ArrayType::get(builder.getInt8Ty(), size * group.size());
   const ScatteredAddress address(lanes_, getLoadStorePointerOperand(group.place),
                                  group.place->hasMetadata(kOwnedAccess), mask_);
-  lanes_.for_each_lane(
-      mask_, {address.parts()}, {address.part_type()}, nullptr,
-      [&](ArrayRef<Value*> part) {
-        Value* from = builder.CreatePtrAdd(address.resolve(part[0]), builder.getInt64(-own * size));
-        Value* to = builder.CreateInBoundsGEP(ArrayType::get(builder.getInt8Ty(), size * group.size()),
-                                              lanes_.buffer(kBuffer), lanes_.running_lane());
-        if (isa<StoreInst>(group.place)) std::swap(from, to);
-        return builder.CreateAlignedStore(builder.CreateAlignedLoad(type, from, Align(1)), to, Align(1));
-      },
-      kLaneUnroll);
+  const auto copy = [&](ArrayRef<Value*> part) {
+    Value* piece = builder.CreateAlignedLoad(
+        type, builder.CreateInBoundsGEP(padded, lanes_.buffer(kBuffer), lanes_.running_lane()), Align(1));
+    return builder.CreateAlignedStore(
+        piece, builder.CreatePtrAdd(address.resolve(part[0]), builder.getInt64(-own * size)), Align(1));
+  };
+  lanes_.for_each_lane(mask_, {address.parts()}, {address.part_type()}, nullptr, copy, kLaneUnroll);
 }
 
 SmallVector<Value*> InterleavedAccesses::addresses(const Group& group, unsigned chunk) {
@@ -178,8 +190,8 @@ SmallVector<Value*> InterleavedAccesses::addresses(const Group& group, unsigned 
   SmallVector<Value*> result;
   for (unsigned segment = 0; segment < lanes_.gangs.segments(); ++segment) {
     Value* start =
-        group.is_buffered ? lanes_.buffer(kBuffer) : lanes_.scalar(getLoadStorePointerOperand(group.place), segment);
-    const int64_t first = group.is_buffered ? segment * elements : -own;
+        group.is_scattered ? lanes_.buffer(kBuffer) : lanes_.scalar(getLoadStorePointerOperand(group.place), segment);
+    const int64_t first = group.is_scattered ? segment * elements : -own;
     for (int64_t element = 0; element < elements; element += chunk)
       result.push_back(lanes_.builder.CreatePtrAdd(start, lanes_.builder.getInt64((first + element) * size)));
   }
@@ -189,8 +201,14 @@ SmallVector<Value*> InterleavedAccesses::addresses(const Group& group, unsigned 
 void InterleavedAccesses::load(Group& group, unsigned chunk) {
   IRBuilder<>& builder = lanes_.builder;
   Type* type = FixedVectorType::get(group.place->getType(), chunk);
-  for (Value* address : addresses(group, chunk))
-    group.registers.push_back(builder.CreateAlignedLoad(type, address, Align(1)));
+  if (group.is_scattered) {
+    Value* all = gather(group);
+    for (unsigned first = 0; first < group.size() * lanes_.gangs.width; first += chunk)
+      group.registers.push_back(lanes_.slice(all, first, chunk));
+  } else {
+    for (Value* address : addresses(group, chunk))
+      group.registers.push_back(builder.CreateAlignedLoad(type, address, Align(1)));
+  }
   std::vector<SmallVector<Value*>> pieces(group.size());
   for (size_t first = 0; first < group.registers.size(); first += pieces.size())
     for (auto [own, piece] :
@@ -222,6 +240,7 @@ void InterleavedAccesses::store(const Group& group, unsigned chunk) {
   }
   for (auto [value, address] : zip_equal(registers, addresses(group, chunk)))
     builder.CreateAlignedStore(value, address, Align(1));
+  if (group.is_scattered) scatter_buffer(group);
 }
 
 }  // namespace sateen::cpu

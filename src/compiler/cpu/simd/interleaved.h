@@ -1,5 +1,5 @@
 // Accesses to the members of each lane's small struct, such as a float4, as whole vectors and a transposition.
-// Structs that do not lie side by side are copied to or from a buffer in which they do, each with one move.
+// Structs that do not lie side by side take one move each.
 #pragma once
 #include <deque>
 
@@ -20,14 +20,15 @@ class InterleavedAccesses {
     llvm::SmallVector<llvm::Instruction*> members;  ///< In the order of their addresses.
     llvm::Instruction* place;                       ///< The first load, or the last store.
     llvm::SmallVector<llvm::Value*> registers;      ///< What was loaded, as it lies in memory.
-    bool is_buffered = false;
+    bool is_scattered = false;
 
-    /// With the padding that a buffer gives it.
-    size_t size() const { return is_buffered ? llvm::PowerOf2Ceil(members.size()) : members.size(); }
+    /// Scattered structs are padded in registers.
+    size_t size() const { return is_scattered ? llvm::PowerOf2Ceil(members.size()) : members.size(); }
   };
 
   void add_groups(llvm::ArrayRef<std::pair<int64_t, llvm::Instruction*>> accesses);
-  void copy_by_lane(const Group& group);
+  llvm::Value* gather(const Group& group);
+  void scatter_buffer(const Group& group);
   llvm::SmallVector<llvm::Value*> addresses(const Group& group, unsigned chunk);
   void load(Group& group, unsigned chunk);
   void store(const Group& group, unsigned chunk);

@@ -14,6 +14,10 @@ using namespace llvm;
 namespace sateen::cpu {
 namespace {
 
+constexpr uint32_t kSmallestPage = 4096;
+/// With no gather instruction, straight code beats a loop. It is used until the kernel has this many instructions.
+constexpr unsigned kRoomForStraightGathers = 4000;
+
 class Access {
  public:
   Access(Lanes& lanes, Instruction& instruction, Mask mask)
@@ -155,7 +159,7 @@ class Access {
   Value* load_vector() {
     if (!is_element()) return emit_by_lane(lanes_, instruction_, mask_);
     const bool reads_idle_lanes = !mask_ || owned_;
-    const bool contiguous = std::abs(step()) == 1 && (reads_idle_lanes || has_masked_moves());
+    const bool contiguous = std::abs(step()) == 1;
     if (!contiguous && !(step() > 1 && step() <= kMaxDenseStep && reads_idle_lanes)) return gather();
     remark(Remark::kVectorLoad);
     SmallVector<Value*> pieces;
@@ -169,9 +173,32 @@ class Access {
 
   Value* load_contiguous(unsigned segment) {
     if (!mask_ || owned_) return in_memory_order(plain_load(lowest_address(safe_start(segment)), length_));
+    if (!has_masked_moves()) return in_memory_order(load_within_pages(segment));
     return in_memory_order(builder_.CreateMaskedLoad(FixedVectorType::get(type_, length_),
                                                      lowest_address(start(segment)), std::min(alignment_, Align(size_)),
                                                      in_memory_order(segment_mask(segment))));
+  }
+
+  /// Idle lanes may be read too if they share a page with an active one.
+  Value* load_within_pages(unsigned segment) {
+    Value* first = lowest_address(safe_start(segment));
+    Value* place = builder_.CreateAnd(builder_.CreatePtrToInt(first, builder_.getInt32Ty()), kSmallestPage - 1);
+    Value* result = lanes_.new_variable(FixedVectorType::get(type_, length_));
+    const auto copy_active_lanes = [&] {
+      Value* active = lanes_.as_bits(in_memory_order(segment_mask(segment)));
+      lanes_.for_each_index(builder_.getInt64(length_), 1, [&](Value* lane) {
+        Value* bit = builder_.CreateLShr(active, builder_.CreateTrunc(lane, active->getType()));
+        lanes_.emit_if(builder_.CreateTrunc(bit, builder_.getInt1Ty()), [&] {
+          builder_.CreateStore(builder_.CreateAlignedLoad(type_, builder_.CreateGEP(type_, first, lane), alignment_),
+                               builder_.CreateInBoundsGEP(type_, lanes_.buffer(0), lane));
+        });
+      });
+      builder_.CreateStore(plain_load(lanes_.buffer(0), length_), result);
+    };
+    lanes_.emit_if(
+        builder_.CreateICmpULE(place, builder_.getInt32(kSmallestPage - length_ * size_)),
+        [&] { builder_.CreateStore(plain_load(first, length_), result); }, copy_active_lanes);
+    return builder_.CreateLoad(FixedVectorType::get(type_, length_), result);
   }
 
   /// In two halves, the second moved back so that it ends with the last lane's element.
@@ -211,10 +238,16 @@ class Access {
       return values;
     }
     const ScatteredAddress address(lanes_, pointer_, owned_, mask_);
-    const VectorIsa isa = lanes_.target.isa();
-    if (size_ >= 4 && (isa == VectorIsa::kAvx2 || isa == VectorIsa::kAvx512))
+    if (size_ >= 4 && lanes_.target.vector_bits() >= 256)
       return builder_.CreateMaskedGather(lanes_.wide_type(type_), address.resolve(address.parts()), alignment_,
                                          lanes_.as_vector(mask_));
+    if (builder_.GetInsertBlock()->getParent()->getInstructionCount() < kRoomForStraightGathers) {
+      Value* values = PoisonValue::get(lanes_.wide_type(type_));
+      address.for_each_pointer(lanes_, mask_, [&](uint64_t lane, Value* pointer) {
+        values = builder_.CreateInsertElement(values, builder_.CreateAlignedLoad(type_, pointer, alignment_), lane);
+      });
+      return values;
+    }
     return lanes_.for_each_lane(
         mask_, {address.parts()}, {address.part_type()}, type_,
         [&](ArrayRef<Value*> part) { return builder_.CreateAlignedLoad(type_, address.resolve(part[0]), alignment_); },

@@ -32,20 +32,17 @@ bool has_barrier(const Loop& loop) {
 
 /// From an address to the one that is worth prefetching, or null.
 Value* distance_ahead(IRBuilder<>& builder, LoopFacts& facts, Value* pointer, bool is_tiled) {
-  const auto slope_in = [&](const Loop* loop) {
-    return Slopes(builder, facts.loops, loop, Slopes::Precision::kEstimate).of(pointer);
-  };
   for (const Loop* loop = facts.loops.getLoopFor(builder.GetInsertBlock()); loop; loop = loop->getParentLoop()) {
     const unsigned most_trips = facts.evolution.getSmallConstantMaxTripCount(loop);
     if (most_trips != 0 && most_trips <= kShortLoop) continue;
-    Value* slope = slope_in(loop);
+    Value* slope = Slopes(builder, facts.loops, *loop, Slopes::Precision::kEstimate).of(pointer);
     if (!slope) return nullptr;
     if (is_zero(slope)) continue;
     const auto* known = dyn_cast<ConstantInt>(slope);
     if (known && known->getValue().abs().ule(kShortStep) && !(is_tiled && has_barrier(*loop))) return nullptr;
     return builder.CreateMul(slope, builder.getInt64(has_barrier(*loop) ? kRoundsAhead : kTripsAhead));
   }
-  Value* slope = is_tiled ? slope_in(nullptr) : nullptr;
+  Value* slope = is_tiled ? Slopes(builder, facts.loops, Builtin::kBlockIdx, 0).of(pointer) : nullptr;
   return slope && !is_zero(slope) ? builder.CreateMul(slope, builder.getInt64(kBlocksAhead)) : nullptr;
 }
 

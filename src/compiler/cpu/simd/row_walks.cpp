@@ -9,6 +9,7 @@
 // orders memory.
 #include "compiler/cpu/simd/row_walks.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -66,8 +67,8 @@ class Planner {
 
   std::optional<Plan> run() {
     BasicBlock* latch = loop_.getLoopLatch();
-    if (loop_.getExitingBlock() != latch ||
-        !divergence_.shape(cast<BranchInst>(latch->getTerminator())->getCondition()).is_uniform() || !list_accesses() ||
+    if (loop_.getExitingBlock() != latch || !list_accesses() ||
+        follows_data(cast<BranchInst>(latch->getTerminator())->getCondition()) ||
         none_of(accesses_, [&](const Access& access) { return is_scattered(access); }))
       return std::nullopt;
     const SCEV* repeats = facts_.evolution.getBackedgeTakenCount(&loop_);
@@ -94,6 +95,19 @@ class Planner {
   }
 
  private:
+  /// Lengths that each thread loads, as of a sparse matrix's rows, differ too much for tiles.
+  bool follows_data(Value* condition) const {
+    SmallSetVector<const Value*, 16> sources;
+    sources.insert(condition);
+    for (size_t next = 0; next < sources.size(); ++next) {
+      if (!divergence_.shape(sources[next]).is_varying()) continue;
+      const auto* instruction = cast<Instruction>(sources[next]);
+      if (isa<LoadInst>(instruction)) return true;
+      sources.insert_range(instruction->operands());
+    }
+    return false;
+  }
+
   /// Fails if anything but plain loads and stores touches memory.
   bool list_accesses() {
     for (BasicBlock* block : loop_.blocks()) {
@@ -120,7 +134,7 @@ class Planner {
   }
 
   bool choose_walks() {
-    Slopes slopes(builder_, facts_.loops, &loop_, Slopes::Precision::kExact);
+    Slopes slopes(builder_, facts_.loops, loop_, Slopes::Precision::kExact);
     for (Access& access : accesses_) {
       Value* pointer = getLoadStorePointerOperand(access.instruction);
       access.slope = slopes.of(pointer);

@@ -24,13 +24,23 @@ class RowCopy {
         buffer_(lanes.scalar(call.getArgOperand(0))),
         addresses_(lanes.buffer(0)) {}
 
-  void emit(Value* rows, Value* count) {
+  /// Tiles need one count for all lanes, and a long enough one.
+  void emit(Value* rows, Value* counts, Value* first_count, Value* are_equal) {
     builder_.CreateStore(rows, addresses_);
-    Value *width = builder_.getInt64(lanes_.gangs.width), *length = builder_.getInt64(length_);
+    Value* width = builder_.getInt64(lanes_.gangs.width);
+    const auto by_tiles = [&] {
+      lanes_.for_each_index(width, rows_, [&](Value* lane) { copy_tiles(lane, first_count); });
+    };
     lanes_.emit_if(
-        builder_.CreateICmpUGE(count, length),
-        [&] { lanes_.for_each_index(width, rows_, [&](Value* lane) { copy_tiles(lane, count); }); },
-        [&] { lanes_.for_each_index(width, 1, [&](Value* lane) { copy_elements(lane, count); }); });
+        builder_.CreateAnd(builder_.CreateICmpUGE(first_count, builder_.getInt64(length_)), are_equal), by_tiles, [&] {
+          if (counts) builder_.CreateStore(counts, lanes_.buffer(2));
+          Type* type = first_count->getType();
+          lanes_.for_each_index(width, 1, [&](Value* lane) {
+            copy_elements(lane,
+                          counts ? builder_.CreateLoad(type, builder_.CreateInBoundsGEP(type, lanes_.buffer(2), lane))
+                                 : first_count);
+          });
+        });
   }
 
  private:
@@ -122,13 +132,16 @@ unsigned rows_in_tile(int64_t element_size) { return std::max<int64_t>(8, kPiece
 
 void emit_row_copy(Lanes& lanes, CallInst& call, Mask mask) {
   lanes.report.add(call, Remark::kTransposed);
-  // The count is the same in all active lanes, even where the analysis cannot tell.
-  Value* count = lanes.lane_input(call.getArgOperand(2));
-  if (count->getType()->isVectorTy())
-    count = lanes.builder.CreateExtractElement(count, lanes.lowest_lane(lanes.as_bits(mask)));
+  IRBuilder<>& builder = lanes.builder;
+  Value *count = lanes.lane_input(call.getArgOperand(2)), *counts = nullptr, *are_equal = builder.getTrue();
+  if (count->getType()->isVectorTy()) {
+    counts = lanes.blend(mask, count, ConstantInt::get(count->getType(), 1));
+    count = builder.CreateExtractElement(counts, lanes.lowest_lane(lanes.as_bits(mask)));
+    are_equal = builder.CreateNot(lanes.any(lanes.both(mask, builder.CreateICmpNE(counts, lanes.splat(count)))));
+  }
   // Idle lanes copy a row of scratch memory.
-  RowCopy(lanes, call)
-      .emit(lanes.blend(mask, lanes.vector(call.getArgOperand(1)), lanes.splat(lanes.buffer(1))), count);
+  Value* rows = lanes.blend(mask, lanes.vector(call.getArgOperand(1)), lanes.splat(lanes.buffer(1)));
+  RowCopy(lanes, call).emit(rows, counts, count, are_equal);
 }
 
 }  // namespace sateen::cpu

@@ -103,8 +103,8 @@ Value* Slopes::compute(Instruction& instruction) {
       break;
   }
   if (exact_) return nullptr;
-  if (builtin_of(&instruction) == Builtin::kBlockIdx && !loop_)
-    return builder_.getInt64(literal_argument(cast<CallInst>(instruction)) == 0);
+  if (!loop_ && builtin_of(&instruction) == index_)
+    return builder_.getInt64(literal_argument(cast<CallInst>(instruction)) == axis_);
   if (isa<SelectInst, MinMaxIntrinsic>(instruction)) {
     const unsigned first = isa<SelectInst>(instruction);
     return is_zero(operand(first)) ? operand(first + 1) : operand(first);

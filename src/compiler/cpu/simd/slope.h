@@ -1,4 +1,5 @@
-// How fast an integer or an address moves: from one trip of a loop to the next, or from one block to the next.
+// How fast an integer or an address moves: from one trip of a loop to the next, or from one thread or block to the
+// next.
 #pragma once
 #include <llvm/Analysis/LoopInfo.h>
 
@@ -12,9 +13,12 @@ class Slopes {
   /// computes.
   enum class Precision { kEstimate, kExact };
 
-  /// Without a loop, the slopes are along blockIdx.x. All code goes to where `builder` points.
-  Slopes(llvm::IRBuilder<>& builder, const llvm::LoopInfo& loops, const llvm::Loop* loop, Precision precision)
-      : builder_(builder), loops_(loops), loop_(loop), exact_(precision == Precision::kExact) {}
+  /// All code goes to where `builder` points.
+  Slopes(llvm::IRBuilder<>& builder, const llvm::LoopInfo& loops, const llvm::Loop& loop, Precision precision)
+      : builder_(builder), loops_(loops), loop_(&loop), exact_(precision == Precision::kExact) {}
+  /// Estimates along one axis of Builtin::kBlockIdx or kThreadIdx.
+  Slopes(llvm::IRBuilder<>& builder, const llvm::LoopInfo& loops, Builtin index, unsigned axis)
+      : builder_(builder), loops_(loops), index_(index), axis_(axis) {}
 
   /// An i64, or null if the value does not move evenly.
   llvm::Value* of(llvm::Value* value);
@@ -31,8 +35,10 @@ class Slopes {
 
   llvm::IRBuilder<>& builder_;
   const llvm::LoopInfo& loops_;
-  const llvm::Loop* loop_;
-  bool exact_;
+  const llvm::Loop* loop_ = nullptr;
+  bool exact_ = false;
+  Builtin index_ = Builtin::kNone;
+  unsigned axis_ = 0;
   llvm::DenseMap<llvm::Value*, llvm::Value*> slopes_, starts_;
 };
 

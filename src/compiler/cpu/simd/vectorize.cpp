@@ -7,6 +7,7 @@
 #include "compiler/cpu/scalar.h"
 #include "compiler/cpu/simd/collectives.h"
 #include "compiler/cpu/simd/flatten.h"
+#include "compiler/cpu/simd/gang_tuning.h"
 #include "compiler/cpu/simd/grid_stride.h"
 #include "compiler/cpu/simd/interior.h"
 #include "compiler/cpu/simd/mask_registers.h"
@@ -107,10 +108,11 @@ SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& pl
   Module& module = *kernel.getParent();
   flatten(kernel, target);
   specialize_launch(kernel, request.launch);
-  const GangLayout gangs = choose_gangs(kernel, request.launch, target);
+  GangLayout gangs = choose_gangs(kernel, orient_block(kernel, request.launch, target), target);
   place_threads(kernel, gangs);
   for (Function& function : module)
     if (!function.isDeclaration()) optimize_scalar(function, target);
+  narrow_gangs(kernel, gangs, target);
   dump(module, "optimized");
 
   refuse_calls_that_wait(kernel, request.pointed_to_code_waits);
@@ -133,7 +135,11 @@ SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& pl
   lower_permutes(*result.body, target);
   target.run(*result.body,
              "simplifycfg,loop-mssa(licm),early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg");
-  keep_masks_as_words(*result.body, target);
+  // A lone thread's loops are scalar, and are all the parallelism that there is.
+  if (request.launch.block == cpu_abi::Triple{1, 1, 1})
+    target.run(*result.body, "loop(loop-rotate,indvars),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg");
+  else
+    keep_masks_as_words(*result.body, target);
   return result;
 }
 
