@@ -10,6 +10,8 @@ typedef enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE } __nv_saturation_t;
 typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpretation_t;
 
 #ifdef __cplusplus
+#include "sateen/narrow/small_classes.h"
+
 namespace __sateen {
 
 template <class T>
@@ -82,89 +84,12 @@ SATEEN_NARROW_INLINE __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_s
   return {__nv_cvt_e8m0_to_bf16raw(uint8_t(v)).x, __nv_cvt_e8m0_to_bf16raw(uint8_t(v >> 8)).x};
 }
 
-#define SATEEN_FP8_INTEGER(Single, T)                                                            \
-  explicit SATEEN_NARROW_INLINE Single(T x) : __x(__encode(__sateen::sticky_double(x + 0ll))) {} \
-  SATEEN_FP8_TO_INTEGER(T)
-#define SATEEN_FP8_TO_INTEGER(T)                                           \
-  explicit SATEEN_NARROW_INLINE operator T() const {                       \
-    return __sateen::to_integer<T>(__decode(__x), __sateen::Rounding::rz); \
-  }
-
-// `encoded` is the code of x, and `decoded` the value of `bits`.
-#define SATEEN_FP8_CLASSES(Single, Two, Four, encoded, decoded)                                                        \
-  struct Single {                                                                                                      \
-    __nv_fp8_storage_t __x;                                                                                            \
-    template <class T>                                                                                                 \
-    static SATEEN_NARROW_INLINE __nv_fp8_storage_t __encode(T x) {                                                     \
-      return encoded;                                                                                                  \
-    }                                                                                                                  \
-    static SATEEN_NARROW_INLINE float __decode(unsigned char bits) { return decoded; }                                 \
-    Single() = default;                                                                                                \
-    explicit SATEEN_NARROW_INLINE Single(float x) : __x(__encode(x)) {}                                                \
-    explicit SATEEN_NARROW_INLINE Single(double x) : __x(__encode(x)) {}                                               \
-    explicit SATEEN_NARROW_INLINE Single(__half x) : __x(__encode(__half2float(x))) {}                                 \
-    explicit SATEEN_NARROW_INLINE Single(__nv_bfloat16 x) : __x(__encode(__bfloat162float(x))) {}                      \
-    explicit SATEEN_NARROW_INLINE operator float() const { return __decode(__x); }                                     \
-    explicit SATEEN_NARROW_INLINE operator double() const { return __decode(__x); }                                    \
-    explicit SATEEN_NARROW_INLINE operator __half() const { return __float2half(__decode(__x)); }                      \
-    explicit SATEEN_NARROW_INLINE operator __nv_bfloat16() const { return __float2bfloat16(__decode(__x)); }           \
-    explicit SATEEN_NARROW_INLINE operator bool() const { return __decode(__x) != 0; }                                 \
-    SATEEN_FP8_INTEGER(Single, short)                                                                                  \
-    SATEEN_FP8_INTEGER(Single, unsigned short)                                                                         \
-    SATEEN_FP8_INTEGER(Single, int)                                                                                    \
-    SATEEN_FP8_INTEGER(Single, unsigned)                                                                               \
-    SATEEN_FP8_INTEGER(Single, long)                                                                                   \
-    SATEEN_FP8_INTEGER(Single, unsigned long)                                                                          \
-    SATEEN_FP8_INTEGER(Single, long long)                                                                              \
-    SATEEN_FP8_INTEGER(Single, unsigned long long)                                                                     \
-    SATEEN_FP8_TO_INTEGER(char)                                                                                        \
-    SATEEN_FP8_TO_INTEGER(signed char)                                                                                 \
-    SATEEN_FP8_TO_INTEGER(unsigned char)                                                                               \
-  };                                                                                                                   \
-  struct Two {                                                                                                         \
-    __nv_fp8x2_storage_t __x;                                                                                          \
-    template <class T>                                                                                                 \
-    static SATEEN_NARROW_INLINE __nv_fp8x2_storage_t __encode(T low, T high) {                                         \
-      return uint16_t(Single(high).__x << 8 | Single(low).__x);                                                        \
-    }                                                                                                                  \
-    Two() = default;                                                                                                   \
-    explicit SATEEN_NARROW_INLINE Two(float2 v) : __x(__encode(v.x, v.y)) {}                                           \
-    explicit SATEEN_NARROW_INLINE Two(double2 v) : __x(__encode(v.x, v.y)) {}                                          \
-    explicit SATEEN_NARROW_INLINE Two(__half2 v) : __x(__encode(v.x, v.y)) {}                                          \
-    explicit SATEEN_NARROW_INLINE Two(__nv_bfloat162 v) : __x(__encode(v.x, v.y)) {}                                   \
-    explicit SATEEN_NARROW_INLINE operator float2() const {                                                            \
-      return {Single::__decode(uint8_t(__x)), Single::__decode(uint8_t(__x >> 8))};                                    \
-    }                                                                                                                  \
-    explicit SATEEN_NARROW_INLINE operator __half2() const { return __float22half2_rn(operator float2()); }            \
-    explicit SATEEN_NARROW_INLINE operator __nv_bfloat162() const { return __float22bfloat162_rn(operator float2()); } \
-  };                                                                                                                   \
-  struct Four {                                                                                                        \
-    __nv_fp8x4_storage_t __x;                                                                                          \
-    template <class T>                                                                                                 \
-    static SATEEN_NARROW_INLINE unsigned __encode(T x, T y, T z, T w) {                                                \
-      return unsigned(Two::__encode(z, w)) << 16 | Two::__encode(x, y);                                                \
-    }                                                                                                                  \
-    Four() = default;                                                                                                  \
-    explicit SATEEN_NARROW_INLINE Four(float4 v) : __x(__encode(v.x, v.y, v.z, v.w)) {}                                \
-    explicit SATEEN_NARROW_INLINE Four(double4 v) : __x(__encode(v.x, v.y, v.z, v.w)) {}                               \
-    explicit SATEEN_NARROW_INLINE Four(double4_16a v) : __x(__encode(v.x, v.y, v.z, v.w)) {}                           \
-    explicit SATEEN_NARROW_INLINE Four(const double4_32a& v) : __x(__encode(v.x, v.y, v.z, v.w)) {}                    \
-    explicit SATEEN_NARROW_INLINE Four(__half2 a, __half2 b) : __x(__encode(a.x, a.y, b.x, b.y)) {}                    \
-    explicit SATEEN_NARROW_INLINE Four(__nv_bfloat162 a, __nv_bfloat162 b) : __x(__encode(a.x, a.y, b.x, b.y)) {}      \
-    explicit SATEEN_NARROW_INLINE operator float4() const {                                                            \
-      return {Single::__decode(uint8_t(__x)), Single::__decode(uint8_t(__x >> 8)),                                     \
-              Single::__decode(uint8_t(__x >> 16)), Single::__decode(uint8_t(__x >> 24))};                             \
-    }                                                                                                                  \
-  };
-SATEEN_FP8_CLASSES(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, __sateen::to_fp8(x, __NV_SATFINITE, __NV_E4M3),
-                   __sateen::from_fp8(bits, __NV_E4M3))
-SATEEN_FP8_CLASSES(__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2, __sateen::to_fp8(x, __NV_SATFINITE, __NV_E5M2),
-                   __sateen::from_fp8(bits, __NV_E5M2))
-SATEEN_FP8_CLASSES(__nv_fp8_e8m0, __nv_fp8x2_e8m0, __nv_fp8x4_e8m0,
-                   __sateen::to_e8m0(x, __NV_SATFINITE, cudaRoundPosInf), __sateen::from_e8m0(bits))
-#undef SATEEN_FP8_CLASSES
-#undef SATEEN_FP8_TO_INTEGER
-#undef SATEEN_FP8_INTEGER
+SATEEN_SMALL_CLASSES(__nv_fp8_e4m3, __nv_fp8x2_e4m3, __nv_fp8x4_e4m3, 8, __sateen::to_fp8(x, __NV_SATFINITE, __NV_E4M3),
+                     __sateen::from_fp8(bits, __NV_E4M3))
+SATEEN_SMALL_CLASSES(__nv_fp8_e5m2, __nv_fp8x2_e5m2, __nv_fp8x4_e5m2, 8, __sateen::to_fp8(x, __NV_SATFINITE, __NV_E5M2),
+                     __sateen::from_fp8(bits, __NV_E5M2))
+SATEEN_SMALL_CLASSES(__nv_fp8_e8m0, __nv_fp8x2_e8m0, __nv_fp8x4_e8m0, 8,
+                     __sateen::to_e8m0(x, __NV_SATFINITE, cudaRoundPosInf), __sateen::from_e8m0(bits))
 
 #define __CUDA_FP8_TYPES_EXIST__
 #endif

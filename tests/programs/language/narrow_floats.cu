@@ -1,6 +1,8 @@
 // Half, bfloat16 and fp8 round each conversion and operation as a search among all their numbers does, on both sides.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp4.h>
+#include <cuda_fp6.h>
 #include <cuda_fp8.h>
 
 #include <algorithm>
@@ -135,6 +137,11 @@ __global__ void others(float one, Outcomes* out) {
   SAME(__half(pair.y) + __shfl_sync(1, __half2half2(h), 0).y, -0.5);
   SAME(float4(__nv_fp8x4_e4m3(make_float4(one, 2, 1000, -0x1p-9f))).z, 448);
   SAME(float2(__nv_fp8x2_e5m2(pair)).y, -3);
+  SAME(__nv_fp4x4_e2m1(make_float4(one / 4, 2.5f * one, -1000, NAN)).__x, 0x7f40);
+  SAME(float2(__nv_fp4x2_e2m1(make_float2(one, -0.75f))).y, -1);
+  SAME(__nv_cvt_float2_to_fp4x2(make_float2(5.9f * one, -0.9f), __NV_E2M1, cudaRoundZero), 0x96);
+  SAME(float(__nv_fp6_e2m3(100 * one)) + float(__nv_fp6_e3m2(100 * one)), 35.5);
+  SAME(__nv_cvt_fp6x2_to_halfraw2(0x2101, __NV_E3M2).y, 0xac00);
   SAME(__nv_cvt_fp8_to_halfraw(0x81, __NV_E4M3).x, 0x9800);
   SAME(__nv_cvt_float_to_e8m0(5 * one, __NV_SATFINITE, cudaRoundZero) + float(__nv_fp8_e8m0(5 * one)), 137);
   out->count = count;
