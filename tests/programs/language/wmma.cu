@@ -62,7 +62,36 @@ void check() {
   }
 }
 
+__global__ void bit_product(const unsigned* a, const unsigned* b, int* d, wmma::experimental::bmmaBitOp operation) {
+  wmma::fragment<wmma::matrix_a, 8, 8, 128, wmma::experimental::precision::b1, Row> left;
+  wmma::fragment<wmma::matrix_b, 8, 8, 128, wmma::experimental::precision::b1, Column> right;
+  wmma::fragment<wmma::accumulator, 8, 8, 128, int> sums;
+  wmma::load_matrix_sync(left, a, 256);
+  wmma::load_matrix_sync(right, b, 128);
+  wmma::fill_fragment(sums, 1000);
+  wmma::bmma_sync(sums, left, right, sums, operation);
+  wmma::store_matrix_sync(d, sums, 8, wmma::mem_row_major);
+}
+
+void check_bits(wmma::experimental::bmmaBitOp operation) {
+  std::vector<unsigned> a(64), b(32);
+  for (unsigned i = 0; i < 64; ++i) a[i] = (i + 1) * 2654435761u, b[i / 2] = a[i] * a[i] ^ a[i] >> 7;
+  int* d = to_device(std::vector<int>(64));
+  bit_product<<<1, 32>>>(to_device(a), to_device(b), d, operation);
+  const auto got = to_host(d, 64);
+  for (int i = 0; i < 64; ++i) {
+    int want = 1000;
+    for (int word = 0; word < 4; ++word) {
+      const unsigned x = a[i / 8 * 8 + word], y = b[i % 8 * 4 + word];
+      want += __builtin_popcount(operation == wmma::experimental::bmmaBitOpAND ? x & y : x ^ y);
+    }
+    EXPECT(got[i] == want, i, got[i], want);
+  }
+}
+
 int main() {
+  check_bits(wmma::experimental::bmmaBitOpXOR);
+  check_bits(wmma::experimental::bmmaBitOpAND);
   check<16, 16, 16, half, Row, Column, float>();
   check<32, 8, 16, half, Column, Row, half>();
   check<8, 32, 16, half, Row, Row, half, float>();

@@ -43,7 +43,7 @@
   X(rnorm4d, rnorm4d##F(x, y, y, y), 1 / oracle::norm(x, y, 3), 2, 1, -3, 3) \
   X(norm, norm##F(2, pair), hypotl(x, y), 3, 2, -3, 3) X(rnorm, rnorm##F(2, pair), 1 / hypotl(x, y), 2, 1, -3, 3) \
   X(jn, jn##F(order(y), x), jnl(order(y), x), 9, 100, -40, 40) \
-  X(yn, yn##F(order(y), x), ynl(order(y), x), 9, 100, 0, 40) \
+  X(yn, yn##F(order(y), x), ynl(order(y), x), 4, 100, 0, 40) \
   X(ldexp, ldexp##F(x, exponent(y)), ldexpl(x, exponent(y)), 0, 0, -2200, 2200) \
   X(ilogb, ilogb##F(x), ilogbl(x), 0, 0, -4, 4) \
   X(frexp, frexp##F(x, &n), frexpl(x, &n), 0, 0, -4, 4) \
@@ -113,8 +113,9 @@ inline long double ulps_between(T got, long double exact) {
 inline double allowance(int function, T x, T y) {
   const double oscillating = sizeof(T) == 4 ? 2.2e-6 : 5e-12;
   if (function >= k_j0 && function <= k_y1) return std::fabs(x) < 8 ? 2e-19 * std::fabs(x) : oscillating;
-  if (function == k_jn || function == k_yn) return std::fabs(x) > order(y) / 2 ? oscillating : 0;
-  if (function == k_lgamma && x < -2.26 && x > -23.001) return 32 * Limits::epsilon();
+  if (function == k_jn) return std::fabs(x) > order(y) / 2 ? oscillating : 0;
+  if (function == k_yn) return std::fabs(x) >= order(y) ? oscillating : 0;
+  if (function == k_lgamma && x < -2.2637 && x > (sizeof(T) == 4 ? -10.001 : -23.0001)) return 32 * Limits::epsilon();
   return 0;
 }
 
