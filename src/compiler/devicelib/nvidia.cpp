@@ -79,7 +79,6 @@ SATEEN_EXPORT void __sateen_fast_sincosf(float x, float* sine, float* cosine) {
 SATEEN_EXPORT float __sateen_fast_tanf(float x) {
   return __nvvm_div_approx_f(__nvvm_sin_approx_f(x), __nvvm_cos_approx_f(x));
 }
-SATEEN_EXPORT float __sateen_fast_tanhf(float x) { return tanh(x); }
 SATEEN_EXPORT float __sateen_fast_expf(float x) { return __sateen_exp2f(x * Coefficients<float>::kLog2E[0]); }
 SATEEN_EXPORT float __sateen_fast_exp2f(float x) { return __sateen_exp2f(x); }
 SATEEN_EXPORT float __sateen_fast_exp10f(float x) { return __sateen_exp2f(x * Coefficients<float>::kLog2Ten[0]); }

@@ -3,6 +3,7 @@
 //
 //   llvm.exp.f32(x), expf(x)  ->  __sateen_expf(x)
 //   frem x, y                 ->  __sateen_fmodf(x, y)        NVPTX's own is not exact
+//   llvm.powi(x, n)           ->  __sateen_pow(x, n)          unless n is a constant
 //   llvm.lround(x)            ->  llvm.fptosi.sat(llvm.round(x))
 #include "compiler/passes/abstract_math.h"
 
@@ -21,7 +22,8 @@ namespace {
 #define SATEEN_OTHER_NAME(purity, Result, name, parameters) #name,
 constexpr StringLiteral kAbstract[] = {SATEEN_STANDARD_UNARY_MATH(SATEEN_NAME) SATEEN_EXTRA_UNARY_MATH(
     SATEEN_NAME) SATEEN_STANDARD_BINARY_MATH(SATEEN_NAME) SATEEN_OTHER_MATH(SATEEN_OTHER_NAME, double, )};
-constexpr StringLiteral kReplacedByFastMath[] = {"cos", "exp", "exp10", "log", "log10", "log2", "pow", "sin", "tan"};
+constexpr StringLiteral kReplacedByFastMath[] = {"cos",  "exp", "exp10", "log", "log10",
+                                                 "log2", "pow", "sin",   "tan", "tanh"};
 
 /// The C library's name for a declaration, if the device library has that function.
 std::string library_name(const Function& function) {
@@ -63,6 +65,13 @@ Value* replacement_for(Instruction& instruction) {
   }
   const auto* call = dyn_cast<CallInst>(&instruction);
   const Intrinsic::ID id = call ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
+  if (id == Intrinsic::powi && !type->isVectorTy() && !isa<Constant>(instruction.getOperand(1))) {
+    Type* wide = builder.getDoubleTy();  // A float does not hold every int.
+    Function* pow = declare(*instruction.getModule(), "pow", FunctionType::get(wide, {wide, wide}, false));
+    return builder.CreateFPTrunc(builder.CreateCall(pow, {builder.CreateFPExt(instruction.getOperand(0), wide),
+                                                          builder.CreateSIToFP(instruction.getOperand(1), wide)}),
+                                 type);
+  }
   const bool away = id == Intrinsic::lround || id == Intrinsic::llround;
   if (!away && id != Intrinsic::lrint && id != Intrinsic::llrint) return nullptr;
   Value* whole = builder.CreateUnaryIntrinsic(away ? Intrinsic::round : Intrinsic::rint, instruction.getOperand(0));

@@ -10,6 +10,7 @@ __global__ void evaluate(float one, Outcomes* out) {
     SAME(expf(x), __expf(x));
     SAME(std::log(x), __logf(x));
     SAME(std::pow(x, x), __powf(x, x));
+    SAME(tanhf(x), __tanhf(x));
     SAME(sine, __sinf(x));
     NEAR(cosine, cos(double{x}), 1e-6);
   }

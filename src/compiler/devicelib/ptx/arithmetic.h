@@ -23,6 +23,15 @@ SATEEN_FLUSHING(rcp, "rcp", __sateen_fast_rcpf)
 SATEEN_FLUSHING(rsqrt, "rsqrt", __sateen_rsqrtf)
 SATEEN_FLUSHING(sqrt, "sqrt", __sateen_fast_sqrtf)
 
+#ifdef SATEEN_TARGET_NVIDIA
+SATEEN_PURE_ABSTRACT float __sateen_tanhf(float x);
+SATEEN_EXPORT float __sateen_fast_tanhf(float x) {
+  if (!SATEEN_HAS_ARCHITECTURE(750)) return __sateen_tanhf(x);
+  asm("tanh.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+#endif
+
 /// The arguments have their bfloats in the upper half.
 SATEEN_HELPER unsigned bfloat_fma(unsigned a, unsigned b, unsigned c) {
   const auto widen = [](unsigned bits) { return static_cast<double>(from_bits<float>(bits & 0xffff0000)); };
