@@ -2,5 +2,6 @@
 #pragma once
 
 #ifdef __CUDA__
+#include "sateen/groups/cluster.h"
 #include "sateen/groups/tiles.h"
 #endif

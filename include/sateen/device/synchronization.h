@@ -22,5 +22,8 @@ SATEEN_DEVICE void __threadfence_system() { __sateen_scope_system(), __atomic_th
 SATEEN_DEVICE long long clock64() { return __sateen_clock(); }
 SATEEN_DEVICE void __nanosleep(unsigned nanoseconds) { __sateen_sleep(nanoseconds); }
 
+/// Counts an event for NVIDIA's profiler, and changes no result.
+SATEEN_DEVICE void __prof_trigger(int) {}
+
 SATEEN_DEVICE __attribute__((noreturn)) void __trap() { __builtin_trap(); }
 SATEEN_DEVICE void __brkpt() { __builtin_trap(); }

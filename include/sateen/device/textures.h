@@ -127,9 +127,13 @@ SATEEN_FETCH(tex1DGrad, (float x, float dx, float dy), by_gradient, {x}, 0, {dx}
 SATEEN_FETCH(tex2DGrad, (float x, float y, float2 dx, float2 dy), by_gradient, {x, y}, 0, {dx.x, dx.y}, {dy.x, dy.y})
 SATEEN_FETCH(tex3DGrad, (float x, float y, float z, float4 dx, float4 dy), by_gradient, {x, y, z}, 0,
              {dx.x, dx.y, dx.z}, {dy.x, dy.y, dy.z})
+SATEEN_FETCH(tex1DLayeredGrad, (float x, int layer, float dx, float dy), by_gradient, {x}, layer, {dx}, {dy})
+SATEEN_FETCH(tex2DLayeredGrad, (float x, float y, int layer, float2 dx, float2 dy), by_gradient, {x, y}, layer,
+             {dx.x, dx.y}, {dy.x, dy.y})
 SATEEN_FETCH(texCubemap, (float x, float y, float z), on_cube, x, y, z, 0, 0.0f)
 SATEEN_FETCH(texCubemapLod, (float x, float y, float z, float level), on_cube, x, y, z, 0, level)
 SATEEN_FETCH(texCubemapLayered, (float x, float y, float z, int layer), on_cube, x, y, z, layer, 0.0f)
+SATEEN_FETCH(texCubemapLayeredLod, (float x, float y, float z, int layer, float level), on_cube, x, y, z, layer, level)
 SATEEN_FETCH(tex2Dgather, (float x, float y, int channel = 0), gather, x, y, channel)
 // clang-format on
 #undef SATEEN_FETCH
