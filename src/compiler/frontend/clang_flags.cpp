@@ -30,6 +30,7 @@ Flags dialect_flags() {
           "-Wno-vla-cxx-extension",
           "-Wno-pass-failed",
           "-Wno-invalid-constexpr",
+          "-Wno-static-float-init",
           "-Wno-error=missing-template-arg-list-after-template-kw",
           "-Wno-error=non-pod-varargs",
           "-Wno-error=address-of-temporary",
@@ -41,7 +42,7 @@ Flags device_flags(const Options& options, nvidia::Architecture architecture) {
   Flags flags = {"--cuda-device-only", "--offload-arch=" + architecture.name(),
                  "--cuda-feature=" + architecture.ptx_feature(),
                  // -O3 leaves out optnone and writes lifetime markers. No optimiser runs here.
-                 "-O3", "-g0", "-fno-strict-float-cast-overflow", "-U_FORTIFY_SOURCE",
+                 "-O3", "-g0", "-fno-strict-float-cast-overflow", "-fcomplex-arithmetic=improved", "-U_FORTIFY_SOURCE",
                  // Lanes often shuffle a variable that only one of them has set.
                  "-Xclang", "-no-enable-noundef-analysis",
                  options.fuse_multiply_add ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off"};
@@ -98,8 +99,8 @@ Flags clang_command(const std::string& source, const Options& options, Side side
   // Device code has the host's char, and Clang would give it NVPTX's.
   if (host_architecture(options) == "aarch64") flags.emplace_back("-funsigned-char");
   add(flags, toolkit_flags());
-  add(flags, dialect_flags());
   add(flags, usable_flags(options.flags, side));
+  add(flags, dialect_flags());  // Later, since -Wall would undo them.
   if (options.relocatable) flags.emplace_back("-D__CUDACC_RDC__");
   if (side == Side::kHost)
     add(flags, {"--cuda-host-only", "--offload-arch=" + options.portable.name()});

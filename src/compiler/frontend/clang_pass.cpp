@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/dialect/code_action.h"
+#include "compiler/frontend/dialect/repairs.h"
 #include "compiler/frontend/dialect/source_files.h"
 #include "compiler/passes/host_targets.h"
 #include "compiler/passes/quiet_context.h"
@@ -24,8 +25,8 @@ namespace {
 /// Keeps diagnostics as text, so that those which several passes report can be shown once.
 class Recorder : public DiagnosticConsumer {
  public:
-  Recorder(const DiagnosticOptions& options, std::vector<Diagnostic>& recorded)
-      : options_(options), recorded_(recorded) {
+  Recorder(const DiagnosticOptions& options, std::vector<Diagnostic>& recorded, std::optional<Repairs> repairs = {})
+      : options_(options), recorded_(recorded), repairs_(std::move(repairs)) {
     stream_.enable_colors(options_.ShowColors);
   }
 
@@ -36,6 +37,7 @@ class Recorder : public DiagnosticConsumer {
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
     DiagnosticConsumer::HandleDiagnostic(level, info);
+    if (repairs_) repairs_->consider(info);
     if (level != DiagnosticsEngine::Note || recorded_.empty()) {
       SmallString<128> key;
       info.FormatDiagnostic(key);
@@ -49,6 +51,7 @@ class Recorder : public DiagnosticConsumer {
  private:
   DiagnosticOptions options_;
   std::vector<Diagnostic>& recorded_;
+  std::optional<Repairs> repairs_;
   std::string text_;
   llvm::raw_string_ostream stream_{text_};
   TextDiagnosticPrinter printer_{stream_, options_};
@@ -123,14 +126,19 @@ ClangPass::ClangPass(const std::string& source, Options options, Side side) {
 }
 
 void ClangPass::attempt(const std::string& source, const Options& options, Side side) {
+  parse(source, options, side);
+  while (!module_ && edits_.adopt()) parse(source, options, side);
+}
+
+void ClangPass::parse(const std::string& source, const Options& options, Side side) {
   diagnostics_.clear();
   const std::shared_ptr<CompilerInvocation> invocation = make_invocation(source, options, side, diagnostics_);
   if (!invocation) return;
   compiler_ = std::make_unique<CompilerInstance>(invocation);
   context_ = std::make_unique<llvm::LLVMContext>();
   show_only_errors(*context_);
-  compiler_->createVirtualFileSystem(make_source_files());
-  compiler_->createDiagnostics(new Recorder(invocation->getDiagnosticOpts(), diagnostics_));
+  compiler_->createVirtualFileSystem(make_source_files(edits_));
+  compiler_->createDiagnostics(new Recorder(invocation->getDiagnosticOpts(), diagnostics_, Repairs(edits_)));
   compiler_->setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
   const auto files = std::make_shared<FileList>(options.list_system_headers);
   compiler_->addDependencyCollector(files);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/frontend/clang_flags.h"
+#include "compiler/frontend/dialect/source_edits.h"
 
 namespace clang {
 class CompilerInstance;
@@ -43,7 +44,9 @@ class ClangPass {
 
  private:
   void attempt(const std::string& source, const Options& options, Side side);
+  void parse(const std::string& source, const Options& options, Side side);
 
+  SourceEdits edits_;
   std::vector<Diagnostic> diagnostics_;
   std::vector<std::string> files_read_;
   std::unique_ptr<llvm::LLVMContext> context_;

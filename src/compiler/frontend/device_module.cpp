@@ -10,6 +10,7 @@
 #include "compiler/frontend/image_tables.h"
 #include "compiler/frontend/managed.h"
 #include "compiler/frontend/marks.h"
+#include "compiler/frontend/position.h"
 #include "compiler/passes/abstract_math.h"
 #include "compiler/passes/atomic_scopes.h"
 #include "compiler/passes/cuda_arithmetic.h"
@@ -80,11 +81,13 @@ void prepare_device_module(Module& module, const Options& options, Side side) {
   apply_atomic_scopes(module);
   make_math_abstract(module, options.fast_math);
   drop_lists(module);
+  lower_position(module);
   redirect_managed_variables(module);
   localize_shared_tables(module);
   if (!options.relocatable) close_device_module(module, Side::kNative);
   for (Function& function : module) {
     clamp_shifts(function);
+    wrap_narrow_conversions(function);
     settle_contraction(function);
     if (options.approximate_division) approximate_divisions(function);
   }

@@ -11,6 +11,7 @@
 
 #include "compiler/frontend/managed.h"
 #include "compiler/frontend/marks.h"
+#include "compiler/frontend/position.h"
 #include "compiler/passes/trap.h"
 #include "image/image.h"
 
@@ -189,6 +190,7 @@ void rename_runtime_calls(Module& module, bool per_thread_stream) {
 void finish_host_module(Module& module, const std::string& image, const Options& options) {
   remove_clangs_constructor(module);
   register_managed_variables(module);
+  define_host_position(module);
   alias_kernels(module);
   bind_openmp_calls(module);
   for (CallInst* launch : calls_to(module, "__cudaPopCallConfiguration")) narrow_long_doubles(*launch->getFunction());

@@ -3,6 +3,7 @@
 // alike.
 //
 //   shl x, n                       ->  select (n <u 32), (shl x, n), 0        one PTX instruction again on NVIDIA
+//   llvm.fptoui.sat.i8(x)          ->  trunc (llvm.fptoui.sat.i32(x))
 //   fadd contract (fmul a, b), c   ->  llvm.fmuladd(a, b, c)
 //
 // This runs on unoptimised IR, where a product has a single use only within its own expression.
@@ -57,6 +58,21 @@ void clamp_shifts(Function& function) {
     Value* narrow = builder.CreateICmpULT(count, ConstantInt::get(type, width));
     shift.replaceAllUsesWith(builder.CreateSelect(narrow, builder.Insert(shift.clone()), Constant::getNullValue(type)));
     shift.eraseFromParent();
+  }
+}
+
+void wrap_narrow_conversions(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    if (!call || !is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, call->getIntrinsicID()) ||
+        call->getType()->getScalarSizeInBits() >= 32)
+      continue;
+    IRBuilder<> builder(call);
+    Value* real = call->getArgOperand(0);
+    Value* word = builder.CreateIntrinsic(call->getIntrinsicID(),
+                                          {call->getType()->getWithNewBitWidth(32), real->getType()}, real);
+    call->replaceAllUsesWith(builder.CreateTrunc(word, call->getType()));
+    call->eraseFromParent();
   }
 }
 

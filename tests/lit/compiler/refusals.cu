@@ -56,6 +56,23 @@ __global__ void kernel(int* out) { *out = anywhere(); }
 
 // RUN: not sateen-cc -c -DBACK_END %s -o %t.o 2>&1 | FileCheck %s --check-prefix=BACK_END
 #ifdef BACK_END
-// BACK_END: refusals.cu:[[@LINE+1]]: error: 'kernel(double*, int)' has something that Sateen cannot compile
-__global__ void kernel(double* x, int n) { *x = __builtin_powi(*x, n); }
+__device__ void* ring = &ring;
+// BACK_END: error: {{.*}} has something that Sateen cannot compile for NVIDIA's GPUs: Circular dependency
+__global__ void kernel(void** out) { *out = ring; }
+#endif
+
+// A source that needs a repair is still refused for its real mistakes, and for those alone.
+// RUN: not sateen-cc -c -DMISTAKES %s -o %t.o 2>&1 | FileCheck %s --check-prefix=MISTAKES --implicit-check-not=error:
+#ifdef MISTAKES
+__device__ int on_device();
+int host_code(void* bytes, int n) {
+  bytes += n;
+  // MISTAKES: refusals.cu:[[@LINE+1]]:{{[0-9]+}}: error: variable-sized object may not be initialized
+  int counted[n] = {1, 2};
+  // MISTAKES: refusals.cu:[[@LINE+1]]:{{[0-9]+}}: error: cast from pointer to smaller type
+  n = (int)bytes;
+  // MISTAKES: refusals.cu:[[@LINE+1]]:{{[0-9]+}}: error: no matching function for call to 'on_device'
+  return on_device();
+}
+// MISTAKES: sateen-cc: error:
 #endif

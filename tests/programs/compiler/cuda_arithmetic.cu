@@ -58,6 +58,14 @@ __global__ void low_bits_of(const float* in, int* word, unsigned char* byte) {
   *byte = __float_as_uint(in[0] + 0x1p-20f);
 }
 
+// A conversion to 8 or 16 bits saturates to 32, and keeps the low ones.
+__global__ void narrow(const float* in, long long* out) {
+  const float x = in[threadIdx.x];
+  out += 4 * threadIdx.x;
+  out[0] = (unsigned char)x, out[1] = (long long)(signed char)x;
+  out[2] = (unsigned short)double(x), out[3] = (short)x;
+}
+
 int main() {
   long long* wide = to_device(std::vector<long long>(64));
   const std::vector<unsigned> counts = {1, 31, 32, 33, 63, 64, 300};
@@ -73,6 +81,10 @@ int main() {
 
   convert<<<1, 4>>>(to_device(std::vector<float>{1e20f, -1e20f, NAN, -2.7f}), wide);
   EXPECT(to_host(wide, 8) == (std::vector<long long>{INT_MAX, UINT_MAX, INT_MIN, 0, 0, 0, -2, 0}));
+
+  narrow<<<1, 4>>>(to_device(std::vector<float>{259.5f, 98304.0f + 200, -3, 1e20f}), wide);
+  EXPECT(to_host(wide, 16) ==
+         (std::vector<long long>{3, 3, 259, 259, 200, -56, 32968, -32568, 0, -3, 0, -3, 255, -1, 65535, -1}));
 
   int* out = to_device(std::vector<int>(32));
   divide<<<1, 1>>>(to_device(std::vector<int>{INT_MIN, 0, -1}), out);

@@ -6,7 +6,7 @@
 namespace sateen::frontend {
 namespace {
 
-/// One letter after the sign is an operand's modifier, and two begin a name.
+/// A letter after the sign begins a name, unless it is the modifier of an operand that follows it.
 std::string escape_names(llvm::StringRef literal) {
   std::string escaped;
   for (size_t at = 0; at < literal.size(); ++at) {
@@ -14,7 +14,7 @@ std::string escape_names(llvm::StringRef literal) {
     if (literal[at] != '%' || at + 2 >= literal.size()) continue;
     if (literal[at + 1] == '%')
       escaped += literal[++at];
-    else if (clang::isLetter(literal[at + 1]) && clang::isLetter(literal[at + 2]))
+    else if (clang::isLetter(literal[at + 1]) && !clang::isDigit(literal[at + 2]) && literal[at + 2] != '[')
       escaped += '%';
   }
   return escaped;

@@ -1,6 +1,7 @@
 #include "compiler/frontend/dialect/code_action.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -12,7 +13,7 @@
 #include "compiler/frontend/dialect/assembly_text.h"
 #include "compiler/frontend/dialect/device_checks.h"
 #include "compiler/frontend/dialect/hooks.h"
-#include "compiler/frontend/dialect/texture_references.h"
+#include "compiler/frontend/dialect/removed_names.h"
 #include "compiler/frontend/marks.h"
 
 namespace sateen::frontend {
@@ -23,7 +24,7 @@ class Adapter : public clang::SemaConsumer {
  public:
   void InitializeSema(clang::Sema& sema) override {
     hooks_ = std::make_unique<Hooks>(sema);
-    offer_texture_templates(sema);
+    offer_removed_names(sema);
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
@@ -50,6 +51,7 @@ class Adapter : public clang::SemaConsumer {
   void visit_definition(clang::FunctionDecl& function) {
     hooks_->shared.finish(function);
     hooks_->spaces.forgive_calls(function);
+    hooks_->spaces.drop_body_if_only_named(function);
     const bool is_kernel = function.hasAttr<clang::CUDAGlobalAttr>();
     if (is_kernel) check_long_double(function);
     if (function.getLangOpts().CUDAIsDevice && !is_of_other_side(function)) clamp_constant_shifts(function);
@@ -64,11 +66,14 @@ class Adapter : public clang::SemaConsumer {
 /// Errors to Clang that nvcc lets pass, and after which Clang's tree is whole.
 void relax_errors(clang::DiagnosticsEngine& diagnostics) {
   namespace diag = clang::diag;
-  for (const auto id : {diag::err_pragma_loop_precedes_nonloop, diag::err_pragma_loop_compatibility,
-                        diag::err_switch_into_protected_scope})
+  for (const diag::kind id : std::initializer_list<diag::kind>{
+           diag::err_pragma_loop_precedes_nonloop, diag::err_pragma_loop_compatibility,
+           diag::err_param_default_argument_template_redecl, diag::err_missing_dependent_template_keyword,
+           diag::err_attribute_not_type_attr})
     diagnostics.setSeverity(id, diag::Severity::Ignored, {});
   // An error cannot become a warning in one step.
-  diagnostics.setSeverity(diag::err_switch_into_protected_scope, diag::Severity::Warning, {});
+  for (const auto severity : {diag::Severity::Ignored, diag::Severity::Warning})
+    diagnostics.setSeverity(diag::err_switch_into_protected_scope, severity, {});
 }
 
 void mark(llvm::GlobalVariable& global, const clang::VarDecl& variable) {
@@ -98,7 +103,18 @@ bool may_share_symbol(const clang::FunctionDecl& function) {
                       });
 }
 
+/// Clang reads __cluster_dims__, and passes it on for AMD's GPUs alone.
+void mark_cluster_size(llvm::Function& global, const clang::FunctionDecl& kernel) {
+  const auto* size = kernel.getMostRecentDecl()->getAttr<clang::CUDAClusterDimsAttr>();
+  if (!size || !kernel.getLangOpts().CUDAIsDevice) return;
+  llvm::SmallVector<std::string> extents;
+  for (const clang::Expr* extent : {size->getX(), size->getY(), size->getZ()})
+    extents.push_back(std::to_string(extent ? extent->EvaluateKnownConstInt(kernel.getASTContext()).getExtValue() : 1));
+  global.addFnAttr("nvvm.cluster_dim", llvm::join(extents, ","));
+}
+
 void mark(llvm::Function& global, const clang::FunctionDecl& function) {
+  mark_cluster_size(global, function);
   if (!is_of_other_side(function) || may_share_symbol(function)) return;
   // Clang generates a member that is defined in its class for whichever side names it.
   global.deleteBody();

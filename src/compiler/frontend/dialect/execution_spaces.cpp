@@ -43,11 +43,15 @@ bool is_users(const clang::Decl& declaration) {
          !declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation());
 }
 
+bool is_only_named_by_host(const FunctionDecl& function) {
+  return llvm::any_of(function.specific_attrs<clang::AnnotateAttr>(),
+                      [](const clang::AnnotateAttr* note) { return note->getAnnotation() == kNamedByHost; });
+}
+
 llvm::SmallVector<FunctionDecl*> namesakes(const FunctionDecl& function) {
   llvm::SmallVector<FunctionDecl*> found;
   for (clang::NamedDecl* each : function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()))
-    if (FunctionDecl* other = each->getAsFunction(); other && is_users(*other) && !other->hasAttr<CUDAGlobalAttr>())
-      found.push_back(other);
+    if (FunctionDecl* other = each->getAsFunction(); other && is_users(*other)) found.push_back(other);
   return found;
 }
 
@@ -59,14 +63,17 @@ bool names_a_function(const clang::PartialDiagnostic& diagnostic) {
 }  // namespace
 
 bool is_of_other_side(const FunctionDecl& function) {
-  const Spaces spaces = effective_spaces(*function.getMostRecentDecl());
+  Spaces spaces = effective_spaces(*function.getMostRecentDecl());
+  if (is_only_named_by_host(*function.getMostRecentDecl())) spaces.host = false;
   return !function.hasAttr<CUDAGlobalAttr>() && !function.isImplicit() && !function.isConstexpr() &&
          !(function.getLangOpts().CUDAIsDevice ? spaces.device : spaces.host);
 }
 
 void ExecutionSpaces::declare(FunctionDecl& function) {
   if (std::exchange(exempt_next_, false)) exempt_.insert(&function);
-  if (function.isInvalidDecl() || function.hasAttr<CUDAGlobalAttr>() || !is_users(function)) return;
+  if (function.isInvalidDecl() || !is_users(function)) return;
+  declared_[function.getLocation()] = &function;
+  if (function.hasAttr<CUDAGlobalAttr>()) return;
   // Host code may ask what its __device__ lambda returns. Nothing calls it there, so the host generates no code for it.
   if (clang::isLambdaCallOperator(&function) && written_spaces(function) == Spaces{false, true})
     if (const auto* outer = dyn_cast_or_null<FunctionDecl>(function.getParent()->getParent());
@@ -88,6 +95,7 @@ void ExecutionSpaces::declare(FunctionDecl& function) {
 void ExecutionSpaces::merge_with_earlier(FunctionDecl& function) {
   const Spaces written = written_spaces(function);
   for (FunctionDecl* earlier : namesakes(function)) {
+    if (earlier->hasAttr<CUDAGlobalAttr>()) continue;
     const Spaces before = effective_spaces(*earlier);
     if (earlier->isDefined() && !earlier->isCXXClassMember() && before.host != before.device) continue;
     if (before == effective_spaces(function) || sema_.IsOverload(&function, earlier, false, false)) continue;
@@ -99,9 +107,14 @@ void ExecutionSpaces::merge_with_earlier(FunctionDecl& function) {
 }
 
 void ExecutionSpaces::inherit_from_template(FunctionDecl& specialization) {
+  llvm::SmallVector<FunctionDecl*> templates = namesakes(specialization);
+  llvm::erase_if(templates, [](const FunctionDecl* each) { return !each->getDescribedFunctionTemplate(); });
+  const auto is_kernel = [](const FunctionDecl* each) { return each->hasAttr<CUDAGlobalAttr>(); };
+  if (!templates.empty() && llvm::all_of(templates, is_kernel) && written_spaces(specialization) == Spaces{})
+    return specialization.addAttr(CUDAGlobalAttr::Create(sema_.Context));
+  llvm::erase_if(templates, is_kernel);
   std::optional<Spaces> common;
-  for (const FunctionDecl* each : namesakes(specialization)) {
-    if (!each->getDescribedFunctionTemplate()) continue;
+  for (const FunctionDecl* each : templates) {
     if (common && *common != effective_spaces(*each)) return;
     common = effective_spaces(*each);
   }
@@ -120,6 +133,12 @@ bool ExecutionSpaces::may_call_other_side(const FunctionDecl& caller) const {
   const FunctionDecl* pattern = caller.getTemplateInstantiationPattern(false);
   const auto is_exempt = [&](const FunctionDecl* each) { return exempt_.contains(each); };
   return sema_.getLangOpts().CUDAIsDevice || llvm::any_of((pattern ? pattern : &caller)->redecls(), is_exempt);
+}
+
+void ExecutionSpaces::drop_body_if_only_named(FunctionDecl& function) {
+  if (sema_.getLangOpts().CUDAIsDevice || !is_only_named_by_host(function)) return;
+  sema_.DeviceDeferredDiags.erase(&function);
+  function.setBody(new (sema_.Context) clang::CompoundStmt(function.getLocation()));
 }
 
 void ExecutionSpaces::finish() {

@@ -5,7 +5,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 
-#include "compiler/frontend/dialect/texture_references.h"
+#include "compiler/frontend/dialect/removed_names.h"
 
 namespace sateen::frontend {
 namespace {
@@ -75,7 +75,9 @@ struct ExemptionPragma : clang::PragmaHandler {
 
 }  // namespace
 
-Hooks::Hooks(clang::Sema& sema) : spaces(sema), shared(sema) { current_hooks = this; }
+Hooks::Hooks(clang::Sema& sema) : sema(sema), spaces(sema), shared(sema) { current_hooks = this; }
+
+Hooks* Hooks::current() { return current_hooks; }
 
 Hooks::~Hooks() {
   if (current_hooks == this) current_hooks = nullptr;

@@ -17,6 +17,10 @@ struct Hooks {
   Hooks& operator=(const Hooks&) = delete;
   ~Hooks();
 
+  /// Null unless this thread is parsing.
+  static Hooks* current();
+
+  clang::Sema& sema;
   ExecutionSpaces spaces;
   SharedVariables shared;
 };

@@ -29,7 +29,7 @@ class SourceFile : public vfs::File {
 
 class SourceFiles : public vfs::ProxyFileSystem {
  public:
-  SourceFiles() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+  explicit SourceFiles(const SourceEdits& edits) : ProxyFileSystem(vfs::getRealFileSystem()), edits_(edits) {}
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
     auto file = ProxyFileSystem::openFileForRead(path);
@@ -41,6 +41,8 @@ class SourceFiles : public vfs::ProxyFileSystem {
     if (!text) return text.getError();
     if (const auto edited = normalize_launches((*text)->getBuffer()))
       text = llvm::MemoryBuffer::getMemBufferCopy(*edited, path);
+    if (const auto edited = edits_.apply(found->getUniqueID(), (*text)->getBuffer()))
+      text = llvm::MemoryBuffer::getMemBufferCopy(*edited, path);
     return std::make_unique<SourceFile>(*found, std::move(*text));
   }
 
@@ -50,10 +52,15 @@ class SourceFiles : public vfs::ProxyFileSystem {
     auto file = openFileForRead(path);
     return file ? (*file)->status() : file.getError();
   }
+
+ private:
+  const SourceEdits& edits_;
 };
 
 }  // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem> make_source_files() { return llvm::makeIntrusiveRefCnt<SourceFiles>(); }
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> make_source_files(const SourceEdits& edits) {
+  return llvm::makeIntrusiveRefCnt<SourceFiles>(edits);
+}
 
 }  // namespace sateen::frontend

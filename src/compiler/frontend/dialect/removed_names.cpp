@@ -1,4 +1,4 @@
-#include "compiler/frontend/dialect/texture_references.h"
+#include "compiler/frontend/dialect/removed_names.h"
 
 #include <clang/Lex/Lexer.h>
 #include <clang/Sema/Lookup.h>
@@ -13,26 +13,30 @@ bool names_reference_template(const clang::IdentifierInfo* name) {
   return name && (name->isStr("texture") || name->isStr("surface"));
 }
 
-struct TextureTemplates : clang::ExternalSemaSource {
+clang::NamespaceDecl* namespace_in(const clang::DeclContext* outer, llvm::StringRef name) {
+  if (!outer) return nullptr;
+  return outer->lookup(&outer->getParentASTContext().Idents.get(name)).find_first<clang::NamespaceDecl>();
+}
+
+struct RemovedNames : clang::ExternalSemaSource {
   bool LookupUnqualified(clang::LookupResult& result, clang::Scope* /*scope*/) override {
-    if (result.isForRedeclaration() || !names_reference_template(result.getLookupName().getAsIdentifierInfo()))
-      return false;
+    const clang::IdentifierInfo* name = result.getLookupName().getAsIdentifierInfo();
+    if (result.isForRedeclaration() || !name || result.getNameLoc().isInvalid()) return false;
     clang::Sema& sema = result.getSema();
+    const bool is_template = names_reference_template(name);
+    clang::NamespaceDecl* home = namespace_in(sema.Context.getTranslationUnitDecl(), kOwnNamespace);
+    if (!is_template) home = namespace_in(home, "removed");
+    if (!home || home->lookup(name).empty()) return false;
     const clang::SourceLocation place = sema.SourceMgr.getSpellingLoc(result.getNameLoc());
     const std::optional<clang::Token> next = clang::Lexer::findNextToken(place, sema.SourceMgr, sema.getLangOpts());
-    if (!next || next->isNot(clang::tok::less)) return false;
-    auto* own = sema.Context.getTranslationUnitDecl()
-                    ->lookup(&sema.Context.Idents.get(kOwnNamespace))
-                    .find_first<clang::NamespaceDecl>();
-    return own && sema.LookupQualifiedName(result, own);
+    return next && next->is(is_template ? clang::tok::less : clang::tok::l_paren) &&
+           sema.LookupQualifiedName(result, home);
   }
 };
 
 }  // namespace
 
-void offer_texture_templates(clang::Sema& sema) {
-  sema.addExternalSource(llvm::makeIntrusiveRefCnt<TextureTemplates>());
-}
+void offer_removed_names(clang::Sema& sema) { sema.addExternalSource(llvm::makeIntrusiveRefCnt<RemovedNames>()); }
 
 bool is_texture_reference(const clang::VarDecl& variable) {
   const clang::CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
