@@ -120,6 +120,9 @@ struct KernelInfo {
   uint64_t uses_variables;  ///< Non-zero if Block::variables must be set. Static locals count, which no image lists.
 };
 
+/// SIMD code may have a C string of this name, which says what became of each source line.
+inline constexpr const char* kReportSymbol = "sateen_report";
+
 /// A --variables object has a VariablesInfo of this name.
 inline constexpr const char* kVariablesSymbol = "sateen_variables";
 struct VariablesInfo {

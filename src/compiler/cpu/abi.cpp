@@ -86,6 +86,8 @@ void export_kernel(Module& module, const KernelDescription& kernel) {
                         builder.getInt64(kernel.uses_variables)};
   static_assert(sizeof fields == sizeof(cpu_abi::KernelInfo));
   define_constant(module, ConstantStruct::getAnon(fields), cpu_abi::kKernelSymbol);
+  if (!kernel.report.empty())
+    define_constant(module, ConstantDataArray::getString(module.getContext(), kernel.report), cpu_abi::kReportSymbol);
   services(module);
 }
 

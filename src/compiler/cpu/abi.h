@@ -20,6 +20,7 @@ struct KernelDescription {
   llvm::Function* run_block = nullptr;
   llvm::Function* run_thread = nullptr;
   std::string fallback_reason;
+  std::string report;
   uint64_t frame_bytes = 0;
   uint64_t stack_bytes = 0;
   uint64_t dynamic_shared_offset = 0;

@@ -71,6 +71,7 @@ class Lowering {
           vectorize(*entry, {*simd, kernel.argument_bytes, pointed_to_code_waits_}, placement, target_);
       description.run_block = vectorized.run_block;
       description.frame_bytes = vectorized.frame_bytes;
+      description.report = vectorized.report;
     } else {
       target_.run(*module_, "default<O1>");
       placement.apply();

@@ -20,6 +20,15 @@ std::string demangle(const std::string& symbol) {
   return name ? name.get() : symbol;
 }
 
+void print_line_report(const std::string& name, const cpu_abi::Triple& block, const void* kernel_info) {
+  Dl_info found{};
+  void* object = dladdr(kernel_info, &found) != 0 ? dlopen(found.dli_fname, RTLD_NOW | RTLD_NOLOAD) : nullptr;
+  const auto* report = object != nullptr ? static_cast<const char*>(dlsym(object, cpu_abi::kReportSymbol)) : nullptr;
+  if (report == nullptr) return;
+  const std::string shape = block[0] != 0 ? fmt::format("{}x{}x{}", block[0], block[1], block[2]) : "any shape";
+  std::fputs(fmt::format("sateen: kernel {} in blocks of {} runs {}", name, shape, report).c_str(), stderr);
+}
+
 }  // namespace
 
 Kernel::Resources CpuKernel::resources() {
@@ -111,6 +120,7 @@ CpuKernel::Variant& CpuKernel::add_variant(const Key& key, const void* kernel_in
     std::fprintf(stderr, "sateen: kernel %s falls back to the reference executor: %s\n", name.c_str(),
                  info.fallback_reason);
   }
+  if (settings.report_lines) print_line_report(name, key.block, kernel_info);
   Variant& variant = variants_.emplace_back();
   variant.key = key;
   variant.code.info = info;

@@ -22,6 +22,7 @@ Settings read_settings() {
   const std::string_view report = read_variable("SATEEN_REPORT");
   return {.mode = read_mode(),
           .report = !report.empty() && report != "0",
+          .report_lines = report == "lines",
           .devices = read_count("SATEEN_CPU_DEVICES", 1, 1, 64),
           .threads = read_count("SATEEN_CPU_THREADS", 0, 1, 4096),
           .shapes = read_count("SATEEN_CPU_SHAPES", Settings{}.shapes, 0, 1024),
