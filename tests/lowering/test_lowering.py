@@ -70,3 +70,33 @@ def test_a_crash_while_making_simd_code_gives_reference_code(tmp_path):
             helper.send_signal(signal.SIGSEGV)
             assert helper.wait(timeout=300) == 0
     assert b"crashed while making SIMD code" in output.read_bytes()
+
+
+def test_the_report_says_what_became_of_each_line(tmp_path):
+    source = tmp_path / "lines.cu"
+    source.write_text("""#include "expect.h"
+__global__ void kernel(const int* in, int* out, int n) {
+  int sum = in[threadIdx.x];
+  sum += in[sum];
+  for (int k = 0; k < n; ++k) sum += in[threadIdx.x * n + k];
+  sum += in[threadIdx.x ^ n];
+  sum += in[min(int(threadIdx.x) + 1, n)];
+  atomicAdd(&out[sum], 1);
+}
+int main() {
+  int* out = to_device(std::vector<int>{0});
+  kernel<<<1, 64>>>(to_device(std::vector<int>(64 * 9)), out, 9);
+  EXPECT(to_host(out, 1)[0] == 64);
+}
+""")
+    program = compile_program(source, tmp_path / "lines")
+    for _ in ("lowered", "from the cache"):
+        head, *lines = succeed(program, env=EXECUTORS["simd"] | {"SATEEN_REPORT": "lines"}).stderr.splitlines()
+        assert head.startswith("sateen: kernel kernel(int const*, int*, int) in blocks of 64x1x1 runs ")
+        remarks = dict(line.partition("lines.cu:")[2].split(": ") for line in lines)
+        assert remarks["3"] == "vector load"
+        assert "gather" in remarks["4"]
+        assert "transposed access" in remarks["5"] and "gather" not in remarks["5"]
+        assert "slower path at edges" in remarks["7"]
+        assert "atomic run lane by lane" in remarks["8"]
+    assert succeed(program, env=EXECUTORS["simd"] | {"SATEEN_REPORT": "1"}).stderr == ""
