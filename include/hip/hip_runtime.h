@@ -9,6 +9,7 @@
 #include <string.h>
 #ifdef __cplusplus
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>

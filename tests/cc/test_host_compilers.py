@@ -67,7 +67,7 @@ def need(command):
 
 @pytest.mark.parametrize(
     ("compiler", "flags"),
-    [("gcc", "-fopenmp"), ("clang++-22", "-fopenmp"), ("icpx", "-qopenmp,-xSSE4.2,-fp-model,precise")],
+    [("gcc", "-fopenmp"), ("clang++-22", "-fopenmp"), ("icpx", "-qopenmp,-fp-model,precise")],
 )
 def test_ccbin_shares_openmp_threads(compiler, flags):
     need(compiler)
@@ -98,7 +98,7 @@ def test_gccs_flags_stay_off_the_device(folder):
         '__global__ void k() { printf("7"); }\nint main() { k<<<1, 1>>>(); cudaThreadExit(); }'
     )
     flags = "-march=native,-mtune=native,-fcf-protection,-gstabs,--param,max-unroll-times=2,--coverage,-ftrapv,-flto"
-    succeed(SATEEN_CC, "-c", "k.cu", "-Xcompiler", flags, "-Xcompiler", "-fno-tree-pre,-MMD", "-o", "x.o")
+    succeed(SATEEN_CC, "-c", "k.cu", "-Xcompiler", flags, "-Xcompiler", "-fno-tree-pre,-xHost,-MMD", "-o", "x.o")
     assert (folder / "x.d").read_text().split() == ["x.o:", "\\", "k.cu"]
     assert succeed(SATEEN_CC, "-MM", "k.cu", "-Xcompiler", flags).stdout.split() == ["k.o:", "k.cu"]
     succeed(SATEEN_CC, "x.o")

@@ -78,7 +78,8 @@ void check_array_copies() {
   in.dstMemoryType = hipMemoryTypeArray, in.dstArray = array;
   in.WidthInBytes = sizeof rows[0], in.Height = 2;
   CUDA_OK(hipMemcpyParam2D(&in));
-  int got[2] = {};
+  std::array<uchar, 1> implied{};  // Both names come with hip_runtime.h.
+  int got[2] = {implied[0]};
   CUDA_OK(hipMemcpyAtoH(got, array, sizeof(int), sizeof got));
   EXPECT(got[0] == 2 && got[1] == 3);
   HIP_MEMCPY3D out = {};
