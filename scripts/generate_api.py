@@ -50,6 +50,9 @@ IRREGULAR = {
     "hipDeviceAttributeVirtualMemoryManagementSupported": (
         "((enum cudaDeviceAttr)CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)"
     ),
+    "hipmipmappedArray": "cudaMipmappedArray_t",
+    "hiprtcGetBitcode": "nvrtcGetLTOIR",
+    "hiprtcGetBitcodeSize": "nvrtcGetLTOIRSize",
     "hiprtcGetCode": "nvrtcGetCUBIN",
     "hiprtcGetCodeSize": "nvrtcGetCUBINSize",
 }
@@ -64,6 +67,7 @@ RULES = (
     (r"CUDA_(ARRAY(?:3D)?_DESCRIPTOR|TEXTURE_DESC|RESOURCE_VIEW_DESC)", r"HIP_\1"),
     (r"CUDART_(\w+_(?:FP|BF)16)", r"HIPRT_\1"),
     (r"nvrtc(?!GetPTX|GetCUBIN)([A-Z]\w*)", r"hiprtc\1"),
+    (r"CU_(JIT_\w+)", r"HIPRTC_\1"),
     (r"NVRTC_(\w+)", r"HIPRTC_\1"),
 )
 

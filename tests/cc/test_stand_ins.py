@@ -172,6 +172,13 @@ def test_probes_of_the_compilers():
     )
 
 
+def test_clangs_own_warnings_do_not_stop_a_build_for_nvcc(tmp_path):
+    write(tmp_path, {"k.cu": "class Unused { int field; };"})
+    words = ["-c", "k.cu", "-Werror", "all-warnings", "-Xcompiler", "-Wall,-Werror"]
+    assert "warning: private field" in succeed(TOOLKIT / "bin/nvcc", *words, cwd=tmp_path).stderr
+    assert "error: private field" in run(BUILD / "bin/sateen-cc", *words, cwd=tmp_path).stderr
+
+
 def test_probes_of_the_devices(tmp_path):
     env = {"PATH": TOOLKIT / "bin", "SATEEN_DEVICE": "cpu", "SATEEN_CPU_DEVICES": 2}
     smi = TOOLKIT / "bin" / "nvidia-smi"

@@ -28,6 +28,9 @@ SATEEN_HIP(hipCtxPopCurrent, cuCtxPopCurrent(context), hipCtx_t* context)
 SATEEN_HIP(hipCtxSetCurrent, cuCtxSetCurrent(context), hipCtx_t context)
 SATEEN_HIP(hipCtxGetCurrent, cuCtxGetCurrent(context), hipCtx_t* context)
 SATEEN_HIP(hipCtxGetDevice, cuCtxGetDevice(device), int* device)
+SATEEN_HIP(hipCtxGetFlags, cuCtxGetFlags(flags), unsigned* flags)
+SATEEN_HIP(hipDevicePrimaryCtxGetState, cuDevicePrimaryCtxGetState(device, flags, active),
+           int device, unsigned* flags, int* active)
 SATEEN_HIP(hipCtxSynchronize, cuCtxSynchronize(), void)
 
 // Memory
@@ -42,6 +45,8 @@ SATEEN_HIP(hipExtMallocWithFlags,
 SATEEN_HIP(hipMemAllocPitch, cuMemAllocPitch((CUdeviceptr*)pointer, pitch, width, height, element_bytes),
            hipDeviceptr_t* pointer, size_t* pitch, size_t width, size_t height, unsigned element_bytes)
 SATEEN_HIP(hipMemPtrGetInfo, cuMemGetAddressRange(0, bytes, (CUdeviceptr)pointer), void* pointer, size_t* bytes)
+SATEEN_HIP(hipDrvPointerGetAttributes, cuPointerGetAttributes(count, attributes, values, (CUdeviceptr)pointer),
+           unsigned count, hipPointer_attribute* attributes, void** values, hipDeviceptr_t pointer)
 SATEEN_HIP(hipPointerGetAttribute, cuPointerGetAttribute(value, attribute, (CUdeviceptr)pointer),
            void* value, hipPointer_attribute attribute, hipDeviceptr_t pointer)
 SATEEN_HIP(hipMemGetAddressRange, cuMemGetAddressRange((CUdeviceptr*)base, bytes, (CUdeviceptr)pointer),
@@ -65,6 +70,19 @@ SATEEN_HIP(hipMemMap, cuMemMap((CUdeviceptr)pointer, bytes, offset, (CUmemGeneri
 SATEEN_HIP(hipMemUnmap, cuMemUnmap((CUdeviceptr)pointer, bytes), void* pointer, size_t bytes)
 SATEEN_HIP(hipMemSetAccess, cuMemSetAccess((CUdeviceptr)pointer, bytes, (const CUmemAccessDesc*)list, count),
            void* pointer, size_t bytes, const struct cudaMemAccessDesc* list, size_t count)
+SATEEN_HIP(hipMemGetAccess, cuMemGetAccess(flags, (const CUmemLocation*)location, (CUdeviceptr)pointer),
+           unsigned long long* flags, const struct cudaMemLocation* location, void* pointer)
+SATEEN_HIP(hipMemRetainAllocationHandle, cuMemRetainAllocationHandle((CUmemGenericAllocationHandle*)handle, pointer),
+           hipMemGenericAllocationHandle_t* handle, void* pointer)
+SATEEN_HIP(hipMemExportToShareableHandle,
+           cuMemExportToShareableHandle(shared, (CUmemGenericAllocationHandle)handle, (CUmemAllocationHandleType)type,
+                                        flags),
+           void* shared, hipMemGenericAllocationHandle_t handle, enum cudaMemAllocationHandleType type,
+           unsigned long long flags)
+SATEEN_HIP(hipMemImportFromShareableHandle,
+           cuMemImportFromShareableHandle((CUmemGenericAllocationHandle*)handle, shared,
+                                          (CUmemAllocationHandleType)type),
+           hipMemGenericAllocationHandle_t* handle, void* shared, enum cudaMemAllocationHandleType type)
 SATEEN_HIP(hipMemGetAllocationPropertiesFromHandle,
            cuMemGetAllocationPropertiesFromHandle((CUmemAllocationProp*)properties,
                                                   (CUmemGenericAllocationHandle)handle),
@@ -97,7 +115,18 @@ SATEEN_HIP(hipMemsetD32Async, cuMemsetD32Async((CUdeviceptr)to, value, count, st
 SATEEN_HIP(hipArrayCreate, cuArrayCreate((CUarray*)array, shape), hipArray_t* array, const HIP_ARRAY_DESCRIPTOR* shape)
 SATEEN_HIP(hipArray3DCreate, cuArray3DCreate((CUarray*)array, shape),
            hipArray_t* array, const HIP_ARRAY3D_DESCRIPTOR* shape)
+SATEEN_HIP(hipArrayGetDescriptor, cuArrayGetDescriptor(shape, (CUarray)array),
+           HIP_ARRAY_DESCRIPTOR* shape, hipArray_t array)
+SATEEN_HIP(hipArray3DGetDescriptor, cuArray3DGetDescriptor(shape, (CUarray)array),
+           HIP_ARRAY3D_DESCRIPTOR* shape, hipArray_t array)
 SATEEN_HIP(hipArrayDestroy, cuArrayDestroy((CUarray)array), hipArray_t array)
+SATEEN_HIP(hipMipmappedArrayCreate, cuMipmappedArrayCreate((CUmipmappedArray*)mipmap, shape, levels),
+           hipMipmappedArray_t* mipmap, const HIP_ARRAY3D_DESCRIPTOR* shape, unsigned levels)
+SATEEN_HIP(hipMipmappedArrayGetLevel, cudaGetMipmappedArrayLevel(array, mipmap, level),
+           hipArray_t* array, hipMipmappedArray_t mipmap, unsigned level)
+SATEEN_HIP(hipMipmappedArrayDestroy, cuMipmappedArrayDestroy((CUmipmappedArray)mipmap), hipMipmappedArray_t mipmap)
+SATEEN_HIP(hipMemcpyAtoA, cuMemcpyAtoA((CUarray)to, to_offset, (CUarray)from, from_offset, bytes),
+           hipArray_t to, size_t to_offset, hipArray_t from, size_t from_offset, size_t bytes)
 SATEEN_HIP(hipMemcpyHtoA, cudaMemcpyToArray(to, offset, 0, from, bytes, cudaMemcpyHostToDevice),
            hipArray_t to, size_t offset, const void* from, size_t bytes)
 SATEEN_HIP(hipMemcpyAtoH, cudaMemcpyFromArray(to, from, offset, 0, bytes, cudaMemcpyDeviceToHost),

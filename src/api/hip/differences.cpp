@@ -20,6 +20,8 @@ cudaError_t sateen_hip_result(cudaError_t error) {
 
 cudaError_t sateen_hip_attribute(int* value, int attribute, int device) {
   if (!value || attribute < 0) return cudaErrorInvalidValue;
+  if (attribute == CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)
+    return static_cast<cudaError_t>(cuDeviceGetAttribute(value, static_cast<CUdevice_attribute>(attribute), device));
   if (attribute < cudaDevAttrMax) return cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), device);
   cudaDeviceProp p;
   if (const cudaError_t error = cudaGetDeviceProperties(&p, device)) return error;

@@ -29,6 +29,7 @@ Flags dialect_flags() {
           "-Wno-unused-command-line-argument",
           "-Wno-vla-cxx-extension",
           "-Wno-pass-failed",
+          "-Wno-implicit-const-int-float-conversion",
           "-Wno-invalid-constexpr",
           "-Wno-static-float-init",
           "-Wno-error=missing-template-arg-list-after-template-kw",

@@ -57,6 +57,7 @@ struct CommandLine {
   bool no_device_link = false;
   bool shared = false;
   bool link_runtime = true;
+  bool warnings_can_fail = true;  ///< In a CUDA source. A build for nvcc has never met Clang's warnings.
   bool verbose = false;
   bool dry_run = false;
   bool run = false;

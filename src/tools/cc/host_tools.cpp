@@ -25,9 +25,9 @@ std::string library_name(const Input& input) {
 /// Libraries whose work libsateen.so or libomp does. With GCC's OpenMP library beside libomp, threads lose their
 /// numbers.
 bool is_replaced(const Input& input) {
-  constexpr std::array kNames = {"cudart", "cudart_static", "cudadevrt", "cuda",       "culibos",
-                                 "nvrtc",  "nvrtc_static",  "nvJitLink", "nvToolsExt", "amdhip64",
-                                 "hiprtc", "gomp",          "omp"};
+  constexpr std::array kNames = {"cudart",   "cudart_static", "cudadevrt", "cuda",      "culibos",
+                                 "nvrtc",    "nvrtc_static",  "nvJitLink", "nvJitLink", "nvToolsExt",
+                                 "amdhip64", "hiprtc",        "gomp",      "omp"};
   return std::ranges::find(kNames, library_name(input)) != kNames.end();
 }
 
@@ -83,6 +83,9 @@ frontend::Options device_options(const CommandLine& line, Language language) {
   options.flags = source_flags(line, language);
   for (std::string& flag : options.flags)
     if (flag.starts_with("-fopenmp=") || flag == "-qopenmp" || flag == "-fiopenmp") flag = "-fopenmp";
+  if (!line.warnings_can_fail)
+    std::erase_if(options.flags,
+                  [](const std::string& flag) { return flag.starts_with("-Werror") || flag == "-pedantic-errors"; });
   append(options.flags, wrapper_flags(line.host_compiler));
   return options;
 }

@@ -83,6 +83,7 @@ int run(const std::filesystem::path& name, const Words& arguments) {
     line.host_compiler = compiler;
   line.device.cross_architecture = cross_architecture(line.host_compiler);
   drop_vendor_paths(line);
+  if (name.filename() == "nvcc") line.warnings_can_fail = false;
 
   if (line.goal == Goal::kVersion) {
     print_version(dialect);

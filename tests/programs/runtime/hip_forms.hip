@@ -88,7 +88,35 @@ void check_array_copies() {
   out.WidthInBytes = sizeof got, out.Height = out.Depth = 1;
   CUDA_OK(hipDrvMemcpy3D(&out));
   EXPECT(got[0] == 7 && got[1] == 8);
+  HIP_ARRAY_DESCRIPTOR told;
+  CUDA_OK(hipArrayGetDescriptor(&told, array));
+  EXPECT(told.Width == 4 && told.Height == 2 && told.Format == shape.Format);
   CUDA_OK(hipArrayDestroy(array));
+}
+
+void check_virtual_memory() {
+  int supported = 0;
+  CUDA_OK(hipDeviceGetAttribute(&supported, hipDeviceAttributeVirtualMemoryManagementSupported, 0));
+  hipMemAllocationProp properties = {};
+  properties.type = hipMemAllocationTypePinned;
+  properties.location = {hipMemLocationTypeDevice, 0};
+  size_t bytes = 0;
+  const hipError_t error = hipMemGetAllocationGranularity(&bytes, &properties, hipMemAllocationGranularityMinimum);
+  EXPECT(error == (supported ? hipSuccess : hipErrorNotSupported) && hipGetLastError() == error);
+  if (!supported) return;
+  hipMemGenericAllocationHandle_t handle;
+  void* range = nullptr;
+  CUDA_OK(hipMemCreate(&handle, bytes, &properties, 0));
+  CUDA_OK(hipMemAddressReserve(&range, 2 * bytes, 0, nullptr, 0));
+  char* const views[] = {static_cast<char*>(range), static_cast<char*>(range) + bytes};
+  for (char* view : views) CUDA_OK(hipMemMap(view, bytes, 0, handle, 0));
+  const hipMemAccessDesc access = {properties.location, hipMemAccessFlagsProtReadWrite};
+  CUDA_OK(hipMemSetAccess(range, 2 * bytes, &access, 1));
+  CUDA_OK(hipMemsetD8(views[0], 9, 1));
+  EXPECT(to_host(views[1], 1)[0] == 9);
+  for (char* view : views) CUDA_OK(hipMemUnmap(view, bytes));
+  CUDA_OK(hipMemAddressFree(range, 2 * bytes));
+  CUDA_OK(hipMemRelease(handle));
 }
 
 void check_runtime_compilation() {
@@ -100,21 +128,27 @@ template <class T> __global__ void fill(T* out) { out[hipBlockIdx_x * 32 + __lan
   hipDeviceProp_t properties;
   CUDA_OK(hipGetDeviceProperties(&properties, 0));
   const std::string architecture = std::string("--gpu-architecture=") + properties.gcnArchName;
-  const char* options[] = {architecture.c_str(), "-DFACTOR=3", "-O3", "-munsafe-fp-atomics"};
+  const char* options[] = {architecture.c_str(), "-DFACTOR=3", "-fgpu-rdc", "-munsafe-fp-atomics"};
   hiprtcProgram program;
   CUDA_OK(hiprtcCreateProgram(&program, source, "fill.hip", 0, nullptr, nullptr));
   CUDA_OK(hiprtcAddNameExpression(program, "fill<int>"));
   CUDA_OK(hiprtcCompileProgram(program, 4, options));
   size_t bytes = 0;
-  CUDA_OK(hiprtcGetCodeSize(program, &bytes));
+  CUDA_OK(hiprtcGetBitcodeSize(program, &bytes));
   std::vector<char> code(bytes);
-  CUDA_OK(hiprtcGetCode(program, code.data()));
+  CUDA_OK(hiprtcGetBitcode(program, code.data()));
+  hiprtcLinkState link;
+  void* image = nullptr;
+  CUDA_OK(hiprtcLinkCreate(0, nullptr, nullptr, &link));
+  CUDA_OK(hiprtcLinkAddData(link, HIPRTC_JIT_INPUT_LLVM_BITCODE, code.data(), bytes, "fill", 0, nullptr, nullptr));
+  CUDA_OK(hiprtcLinkComplete(link, &image, &bytes));
   const char* name = nullptr;
   CUDA_OK(hiprtcGetLoweredName(program, "fill<int>", &name));
 
   hipModule_t module;
   hipFunction_t function;
-  CUDA_OK(hipModuleLoadData(&module, code.data()));
+  CUDA_OK(hipModuleLoadData(&module, image));
+  CUDA_OK(hiprtcLinkDestroy(link));
   CUDA_OK(hipModuleGetFunction(&function, module, name));
   int* out = to_device(std::vector<int>(96));
   size_t size = sizeof out;
@@ -123,8 +157,19 @@ template <class T> __global__ void fill(T* out) { out[hipBlockIdx_x * 32 + __lan
   const std::vector<int> got = to_host(out, 96);
   EXPECT(got[0] == 106 && got[63] == 106 && got[64] == 0, got[0]);
   EXPECT(hipExtModuleLaunchKernel(function, 65, 1, 1, 32, 1, 1, 0, nullptr, nullptr, extra) == hipErrorNotSupported);
+  EXPECT(hipGetLastError() == hipErrorNotSupported);
   CUDA_OK(hipModuleUnload(module));
   CUDA_OK(hiprtcDestroyProgram(&program));
+
+  CUDA_OK(hiprtcCreateProgram(&program, "__device__ int2 pair(5);", "pair.hip", 0, nullptr, nullptr));
+  CUDA_OK(hiprtcCompileProgram(program, 0, nullptr));
+  CUDA_OK(hiprtcGetCodeSize(program, &bytes));
+  code.resize(bytes);
+  CUDA_OK(hiprtcGetCode(program, code.data()));
+  CUDA_OK(hipModuleLoadData(&module, code.data()));
+  hipDeviceptr_t pair;
+  CUDA_OK(hipModuleGetGlobal(&pair, &bytes, module, "pair"));
+  EXPECT(bytes == 8 && to_host(static_cast<int*>(pair), 2)[1] == 5);
   EXPECT(std::string(hiprtcGetErrorString(HIPRTC_ERROR_COMPILATION)) == "HIPRTC_ERROR_COMPILATION");
 }
 
@@ -132,5 +177,6 @@ int main() {
   check_device_forms();
   check_properties();
   check_array_copies();
+  check_virtual_memory();
   check_runtime_compilation();
 }
