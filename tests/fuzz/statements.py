@@ -36,6 +36,7 @@ WALKS = [
     "for (u32 k = 0; k < n; ++k) { row[k] = h + k; if (k > 0 && in[k] & 1) h += row[n - k]; }",
     "for (u32 k = 0; k < n / 2; ++k) reinterpret_cast<#t*>(row)[k] += #t(in[gid + k]);",
     "u32 at = #e; row[at] = @U, row[at + 1] = @U, row[at + 2] += row[at + 3];",
+    "Triple* own = reinterpret_cast<Triple*>(row); own->x = @U, own->y += 3; own[2] = *own;",
     "out->flipped[gid ^ (p.random[2] & 63)] += @U;",
 ]
 # Each cell is changed by one operation, whose order does not matter.

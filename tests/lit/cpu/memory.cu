@@ -49,3 +49,22 @@ extern "C" __global__ void count(const int* keys, int* total) {
   __syncthreads();
   atomicAdd(total, bins[threadIdx.x]);
 }
+
+// RUN: %{lower} --kernel walk --block 64,1,1 2>&1 | FileCheck %s --check-prefix WALK --implicit-check-not gather
+// WALK-DAG: load <4 x i32>
+// WALK-DAG: load <32 x float>
+extern "C" __global__ void walk(const float* in, float* out, int n) {
+  float sum = 0;
+  for (int k = 0; k < n; ++k) sum += in[threadIdx.x * n + k];
+  out[threadIdx.x] = sum;
+}
+
+// RUN: %{lower} --kernel partner --block 64,1,1 2>&1 | FileCheck %s --check-prefix XOR --implicit-check-not gather
+// XOR-COUNT-4: call {{.*}} @llvm.x86.avx2.permd
+extern "C" __global__ void partner(const int* in, int* out, int j) { out[threadIdx.x] = in[threadIdx.x ^ j]; }
+
+// Memory is consecutive along y.
+// RUN: %{lower} --kernel columns --block 16,16,1 2>&1 | FileCheck %s --check-prefix ROWS --implicit-check-not gather
+extern "C" __global__ void columns(const float* in, float* out, int pitch) {
+  out[threadIdx.x * pitch + threadIdx.y] = in[threadIdx.x * pitch + threadIdx.y];
+}

@@ -24,6 +24,9 @@ __host__ __device__ void apply(const int* in, int* out, int i, int row) {
     out[2 * i] = in[2 * i + 1];
     out[2 * i + 1] = out[2 * i] + in[2 * i];
     out[2 * i] += out[2 * i + 1];
+    int3* triples = reinterpret_cast<int3*>(out + 2 * kCount);  // And a whole struct read after some of its members.
+    triples[i].x = i + 1, triples[i].y += 3;
+    triples[kCount + i] = triples[i];
   } else if constexpr (kPattern == 2) {  // Consecutive in most warps only.
     const int x = i % row, y = i / row;
     if (i % 7 != 0) out[y * (row + 1) + x] = in[y * row + min(max(x - 2, 0), row - 4)] + in[(i + 50) % (3 * row)];

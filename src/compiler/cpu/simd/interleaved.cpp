@@ -105,7 +105,11 @@ InterleavedAccesses::InterleavedAccesses(Lanes& lanes, BasicBlock& block, Mask m
     };
     const auto is_sibling = [&](const Key& key) { return found && key == found->first; };
     close(loads, [&](const Key& key, const Accesses& accesses) {
-      if (instruction.mayWriteToMemory() || instruction.isTerminator()) return is_sibling(key) && covers(accesses);
+      // A load that joined later would run before this store, and before those that are put off until it.
+      if (instruction.mayWriteToMemory() || instruction.isTerminator())
+        return is_sibling(key) && covers(accesses) && all_of(stores.lookup(key), [&](const auto& delayed) {
+                 return is_contained(make_first_range(accesses), delayed.first);
+               });
       return !is_sibling(key) || !covers(accesses);  // A second load of a member may follow a store to it.
     });
     close(stores, [&](const Key& key, const Accesses& accesses) {

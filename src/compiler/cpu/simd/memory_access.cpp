@@ -241,7 +241,7 @@ class Access {
     if (size_ >= 4 && lanes_.target.vector_bits() >= 256)
       return builder_.CreateMaskedGather(lanes_.wide_type(type_), address.resolve(address.parts()), alignment_,
                                          lanes_.as_vector(mask_));
-    if (builder_.GetInsertBlock()->getParent()->getInstructionCount() < kRoomForStraightGathers) {
+    if (hasNItemsOrLess(instructions(builder_.GetInsertBlock()->getParent()), kRoomForStraightGathers)) {
       Value* values = PoisonValue::get(lanes_.wide_type(type_));
       address.for_each_pointer(lanes_, mask_, [&](uint64_t lane, Value* pointer) {
         values = builder_.CreateInsertElement(values, builder_.CreateAlignedLoad(type_, pointer, alignment_), lane);

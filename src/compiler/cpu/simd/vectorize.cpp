@@ -102,6 +102,18 @@ SimdKernel emit_block(Function& kernel, const GangLayout& gangs, const SimdReque
   return result;
 }
 
+/// Most of the emitter's variables are never read, and mem2reg would walk the dominator tree for each.
+void erase_unread_variables(Function& function) {
+  for (AllocaInst* variable : instructions_of<AllocaInst>(function)) {
+    const auto overwrites = [](const Use& use) {
+      return isa<StoreInst>(use.getUser()) && use.getOperandNo() == StoreInst::getPointerOperandIndex();
+    };
+    if (!all_of(variable->uses(), overwrites)) continue;
+    for (User* store : make_early_inc_range(variable->users())) cast<Instruction>(store)->eraseFromParent();
+    variable->eraseFromParent();
+  }
+}
+
 }  // namespace
 
 SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& placement, const Target& target) {
@@ -131,6 +143,7 @@ SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& pl
     if (&function != result.body) lower_to_scalar(function, target);
   dump(module, "vectorized");
 
+  erase_unread_variables(*result.body);
   target.run(*result.body, "mem2reg,dce,simplifycfg,early-cse,instcombine<no-verify-fixpoint>");
   lower_permutes(*result.body, target);
   target.run(*result.body,
