@@ -38,9 +38,11 @@ __shared__ Constructed at_file_scope;
 template <class T>
 __device__ int through_shared(int x) {
   __shared__ Box<T> boxes[2];
+  __shared__ Box<int> known[2];
   boxes[threadIdx.x].value = x;
+  known[threadIdx.x].value = 1 - threadIdx.x;
   __syncthreads();
-  return boxes[1 - threadIdx.x].value;
+  return boxes[known[threadIdx.x].value].value;
 }
 
 int host_only() { return std::atoi("8"); }

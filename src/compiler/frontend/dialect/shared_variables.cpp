@@ -15,9 +15,11 @@ void SharedVariables::declare(clang::VarDecl& variable) {
         << sema_.CUDA().CurrentTarget();
   variable.addAttr(clang::CUDASharedAttr::Create(sema_.Context, variable.getLocation()));
   if (variable.hasExternalStorage()) return;
-  if (variable.getDeclContext()->isDependentContext()) return variable.setObjCForDecl(true);
-  if (variable.isTemplated() || variable.getType()->isUndeducedType() ||
-      !sema_.isCompleteType(variable.getLocation(), variable.getType()))
+  // In a template, Clang builds the call at once for a type that is known, and each instance would get a copy.
+  const bool in_template = variable.getDeclContext()->isDependentContext();
+  if (in_template) variable.setObjCForDecl(true);
+  if ((variable.isTemplated() && !in_template) || variable.getType()->isDependentType() ||
+      variable.getType()->isUndeducedType() || !sema_.isCompleteType(variable.getLocation(), variable.getType()))
     return;
   const clang::CXXRecordDecl* record = sema_.Context.getBaseElementType(variable.getType())->getAsCXXRecordDecl();
   if (!record || (record->hasTrivialDefaultConstructor() && record->hasTrivialDestructor())) return;
