@@ -61,6 +61,7 @@ __global__ void fan_out(int* count) {
   errors[t] += 2 * (cudaGetLastError() != cudaSuccess);
 }
 
+// Built by nvcc 13.0, this fails: on an H100 its cudaMemsetAsync in a kernel succeeds and writes zeros for any value.
 __global__ void fill_and_copy(int* data) {
   cudaMemsetAsync(data, 1, sizeof(int));
   cudaMemcpyAsync(data + 1, data, sizeof(int), cudaMemcpyDeviceToDevice);
