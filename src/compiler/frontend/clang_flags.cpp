@@ -100,6 +100,8 @@ Flags clang_command(const std::string& source, const Options& options, Side side
   // Device code has the host's char, and Clang would give it NVPTX's.
   if (host_architecture(options) == "aarch64") flags.emplace_back("-funsigned-char");
   add(flags, toolkit_flags());
+  // Host code was tested with g++, and Clang makes more of a signed overflow, such as one in a check of results.
+  if (side == Side::kHost) flags.emplace_back("-fwrapv");
   add(flags, usable_flags(options.flags, side));
   add(flags, dialect_flags());  // Later, since -Wall would undo them.
   if (options.relocatable) flags.emplace_back("-D__CUDACC_RDC__");
