@@ -18,7 +18,7 @@ void launch() { kernel<<<1, 1>>>(); }
     "main.cpp": """
 #include <cuda_runtime.h>
 #ifndef SATEEN_SYMBOL
-#error another toolkit's header
+#error the header of another toolkit
 #endif
 void launch();
 int main() { launch(); return cudaDeviceSynchronize(); }
@@ -69,8 +69,8 @@ target_compile_definitions(app PRIVATE ANSWER=42)
 set(CMAKE_CXX_COMPILER hipcc)
 project(Example LANGUAGES CXX)
 find_package(HIP REQUIRED)
-set_source_files_properties(kernel.hip PROPERTIES LANGUAGE CXX)
-add_library(kernels SHARED kernel.hip)
+configure_file(kernel.hip kernel.cpp COPYONLY)
+add_library(kernels SHARED ${CMAKE_BINARY_DIR}/kernel.cpp)
 target_compile_definitions(kernels PRIVATE ANSWER=42)
 add_executable(app main.cpp)
 target_link_libraries(app kernels hip::device)
