@@ -5,6 +5,7 @@
 #include <random>
 #include <thread>
 
+#include "drivers/cpu/job.h"
 #include "fixture.h"
 
 namespace sateen::driver {
@@ -20,22 +21,55 @@ void poll_until(Condition condition) {
   while (!condition()) sateen_services->poll();
 }
 
-TEST_F(Scheduling, EveryBlockRunsOnceInAscendingOrderOnEachWorker) {
+TEST_F(Scheduling, EveryBlockRunsOnceAndAFirstGridInAscendingOrderOnEachWorker) {
   for (const int workers : {1, 2, 7}) {
     start(workers);
-    for (const Triple grid : {Triple{1, 1, 1}, Triple{3, 1, 1}, Triple{7, 5, 3}, Triple{1, 300, 41}}) {
+    int launches = 0;
+    for (const Triple grid :
+         {Triple{1, 1, 1}, Triple{9, 40, 3}, Triple{3, 1, 1}, Triple{7, 5, 3}, Triple{1, 300, 41}}) {
+      const bool ascends = ++launches <= 2 || workers == 1;
       std::vector<std::atomic<int>> runs(size_t{grid[0]} * grid[1] * grid[2]);
       std::vector<int> last(workers, -1);
       launch(kSimd, grid, {32, 1, 1}, [&](const Thread& thread) {
         const auto [x, y, z] = thread.block->block_idx;
         const int index = (((z * grid[1]) + y) * grid[0]) + x;
-        EXPECT_LT(std::exchange(last.at(thread.block->processor_id), index), index);
+        if (ascends) EXPECT_LT(std::exchange(last.at(thread.block->processor_id), index), index);
         ++runs.at(index);
       });
       queue->synchronize();
       EXPECT_TRUE(std::ranges::all_of(runs, [](const auto& count) { return count == 1; }));
     }
   }
+}
+
+TEST_F(Scheduling, AKernelThatStartsToWaitForEarlierBlocksFinishes) {
+  constexpr uint32_t kBlocks = 4000;
+  for (const int workers : {2, 7}) {
+    start(workers);
+    run(kSimd, kBlocks, 32, [](const Thread&) {});
+    std::atomic<uint32_t> finished = 0;
+    run(kSimd, kBlocks, 32, [&](const Thread& thread) {
+      poll_until([&] { return finished + 50 >= thread.block->block_idx[0]; });
+      ++finished;
+    });
+    EXPECT_EQ(finished, kBlocks);
+  }
+}
+
+TEST(Job, EachWorkerStartsOnItsOwnShareAndTheLowestItemIsNeverPassedOver) {
+  struct Plain : cpu::Job {
+    using Job::Job;
+    void run(cpu::Worker& /*worker*/) override {}
+  } job(241, cpu::Job::Order::kFree);
+  job.share_among(3);
+  const cpu::Range last = job.claim(2, 100);
+  EXPECT_EQ(std::pair(last.begin, last.end), std::pair(161UL, 171UL));
+  job.give_back(last);
+  for (uint64_t item = 0; item < 200; ++item) ASSERT_EQ(job.claim_lowest().begin, item);
+  EXPECT_EQ(job.claim(0, 1).begin, 200);
+  EXPECT_EQ(job.unclaimed(), 40);
+  job.cancel();
+  EXPECT_EQ(job.demand(), 0);
 }
 
 TEST_F(Scheduling, BlocksThatWaitForAllOthersFinish) {

@@ -1,7 +1,14 @@
 // Work that many workers share: the blocks of a launch, or the pieces of a copy.
+//
+// Where the order is free, each worker has a share of its own, and helps with the others' once that is done. Launch
+// after launch a worker then gets the same part of the data, which is still in its cache, and claims without
+// contention.
 #pragma once
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "drivers/cpu/waiting.h"
@@ -18,23 +25,46 @@ struct Range {
 
 class Job {
  public:
-  explicit Job(uint64_t items) : items_(items) {}
+  enum class Order : bool { kAscending, kFree };
+
+  Job(uint64_t items, Order order) : order_(order), whole_{.end = items} {}
   virtual ~Job() = default;
 
   /// Claims items and does them. The scheduler calls it again while any is unclaimed.
   virtual void run(Worker& worker) = 0;
 
-  /// The lowest unclaimed items, at most `most`. Ranges shrink as the job goes on, so that workers end together.
-  Range claim(uint32_t workers, uint64_t most);
+  /// Called once, before the job runs.
+  void share_among(uint32_t workers);
+  /// At most `most` items, from this worker's share if it has any. Ranges shrink as the job goes on, so that workers
+  /// end together.
+  Range claim(uint32_t worker, uint64_t most);
+  /// The lowest unclaimed item.
+  Range claim_lowest();
   /// Lets others have claimed items that have not been started.
   void give_back(Range range);
   /// Drops the unclaimed items.
   void cancel();
   uint64_t unclaimed() const;
+  /// How many more workers could be of use: zero once all is claimed. Cheaper than `unclaimed`.
+  uint64_t demand() const;
 
  private:
-  const uint64_t items_;
-  std::atomic<uint64_t> next_ = 0;
+  struct Share {
+    std::atomic<uint64_t> next = 0;
+    uint64_t end = 0;
+    std::array<std::byte, 112> apart{};  ///< From the next one's cache lines, without the cost of an aligned new.
+
+    uint64_t left() const { return end - std::min<uint64_t>(next, end); }
+  };
+
+  Range take(Share& share, uint64_t size);
+
+  const Order order_;
+  uint32_t workers_ = 1;
+  std::vector<Share> divided_;
+  std::span<Share> shares_{&whole_, 1};
+  Share whole_;
+  std::atomic<uint32_t> finished_shares_ = 0;
   std::atomic<uint64_t> returned_items_ = 0;
   SpinLock returned_lock_;
   std::vector<Range> returned_;

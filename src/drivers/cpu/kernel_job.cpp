@@ -8,7 +8,10 @@
 namespace sateen::driver::cpu {
 
 KernelJob::KernelJob(const Launch& launch, KernelCode& code, std::byte* variables, DeviceState& device)
-    : Job(uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]), code(code), device(device) {
+    : Job(uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2],
+          code.has_run_a_grid && !code.polls && !launch.cooperative ? Order::kFree : Order::kAscending),
+      code(code),
+      device(device) {
   size_t space = launch.arguments.size() + kArgumentAlignment;
   if (space > few_arguments_.size()) many_arguments_.resize(space);
   void* arguments = many_arguments_.empty() ? few_arguments_.data() : many_arguments_.data();

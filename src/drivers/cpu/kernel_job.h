@@ -18,6 +18,8 @@ struct KernelCode {
   std::string name;  ///< Demangled.
   /// Its blocks wait for each other, so they are handed out one by one.
   std::atomic<bool> polls = false;
+  /// A launch of several blocks has come to its end, so `polls` means something.
+  std::atomic<bool> has_run_a_grid = false;
   /// How long a block may poll before it is taken to be stuck.
   std::atomic<uint64_t> patience = kMillisecond;
 };

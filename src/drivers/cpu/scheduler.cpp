@@ -43,7 +43,7 @@ bool spin_until(uint64_t deadline, uint64_t interval, Ready ready) {
 bool has_unclaimed_work(const Stream& stream) {
   if (stream.commands.empty()) return false;
   const Command& front = stream.commands.front();
-  return front.job && front.job->unclaimed() != 0;
+  return front.job && front.job->demand() != 0;
 }
 
 }  // namespace
@@ -88,6 +88,7 @@ Scheduler::~Scheduler() {
 }
 
 void Scheduler::submit(Stream& stream, Command command) {
+  if (command.job) command.job->share_among(processors_);
   const Guard guard(*this);
   const uint64_t ticket = stream.submitted.load(std::memory_order_relaxed) + 1;
   if (command.record) command.record->ticket = ticket;
@@ -192,12 +193,13 @@ void Scheduler::recruit() {
   uint32_t calls = 0;
   for (const Stream* stream : busy_) {
     const Command& front = stream->commands.front();
-    if (front.job) items += std::min<uint64_t>(front.job->unclaimed(), processors_);
+    if (front.job) items += std::min<uint64_t>(front.job->demand(), processors_);
     if (front.call && front.threads == 0) ++calls;
   }
   const uint32_t places = std::min(processors_ - running_, pool_limit() - std::min(running_in_pool_, pool_limit()));
   const uint32_t wanted = calls + std::min<uint64_t>(items, places);
-  offer_.store((2 * serial_) + (wanted != 0 ? 1 : 0), std::memory_order_release);
+  const uint64_t offer = (2 * serial_) + (wanted != 0 ? 1 : 0);
+  if (offer_.load(std::memory_order_relaxed) != offer) offer_.store(offer, std::memory_order_release);
 
   // Each thread that arrives calls this again, so that many wake as a tree.
   for (int i = 0; i < 2 && searching_ < wanted; ++i, ++searching_) {
@@ -227,14 +229,11 @@ Stream* Scheduler::pick() {
 
 /// Prefers the worker that this thread had last, whose memory is in this processor's cache.
 Worker* Scheduler::take_worker() {
-  if (free_workers_.empty()) {
-    free_workers_.push_back(workers_.emplace_back(std::make_unique<Worker>(*this, workers_.size())).get());
-  }
-  const auto own = std::ranges::find(free_workers_, pthread_self(), &Worker::last_thread);
+  if (free_workers_.empty()) return workers_.emplace_back(std::make_unique<Worker>(*this, workers_.size())).get();
+  const auto own = std::ranges::find(free_workers_, pthread_self(), &FreeWorker::last_thread);
   if (own != free_workers_.end()) std::swap(*own, free_workers_.back());
-  Worker* worker = free_workers_.back();
+  Worker* worker = free_workers_.back().worker;
   free_workers_.pop_back();
-  worker->last_thread = pthread_self();
   return worker;
 }
 
@@ -245,7 +244,7 @@ void Scheduler::work(Guard& guard, Stream& stream, Role role) {
   ++command.threads;
   ++running_;
   if (worker->in_pool) ++running_in_pool_;
-  if (command.job->unclaimed() > 1 || busy_.size() > 1) {
+  if (command.job->demand() > 1 || busy_.size() > 1) {
     recruit();
   } else {
     offer_.store(2 * serial_, std::memory_order_relaxed);
@@ -259,7 +258,7 @@ void Scheduler::work(Guard& guard, Stream& stream, Role role) {
     --running_;
     if (worker->in_pool) --running_in_pool_;
   }
-  free_workers_.push_back(worker);
+  free_workers_.push_back({.worker = worker, .last_thread = pthread_self()});
   if (role == Role::kPool) ++searching_;
   if (--command.threads == 0) {
     advance();

@@ -7,6 +7,8 @@
 // A worker whose block has long been polling gives up its place, and the pool starts another. So a block that waits for
 // a later block, or for another queue's kernel, gets its answer, as it does on a GPU with room for both.
 #pragma once
+#include <pthread.h>
+
 #include <atomic>
 #include <cstdint>
 #include <deque>
@@ -92,9 +94,14 @@ class Scheduler {
   const cpu_set_t affinity_;
 
   alignas(64) SpinLock lock_;
-  std::vector<Stream*> busy_;  ///< Those with commands, by priority and then by age.
+  // Off the lock's cache line, which every waiting thread keeps taking from the holder.
+  alignas(64) std::vector<Stream*> busy_;  ///< Those with commands, by priority and then by age.
   std::vector<std::unique_ptr<Worker>> workers_;
-  std::vector<Worker*> free_workers_;
+  struct FreeWorker {
+    Worker* worker;
+    pthread_t last_thread;
+  };
+  std::vector<FreeWorker> free_workers_;
   uint32_t running_ = 0, running_in_pool_ = 0;  ///< Workers that hold a place.
   std::atomic<uint32_t> stalled_ = 0;
   uint32_t searching_ = 0, sleeping_ = 0;  ///< Pool threads with no work.

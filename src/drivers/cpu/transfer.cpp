@@ -54,7 +54,7 @@ template <class Transfer>
 class TransferJob final : public Job {
  public:
   TransferJob(const Transfer& description, const DeviceState& device, std::unique_ptr<std::byte[]> staged = nullptr)
-      : Job((bytes_of(description) + piece_of(description) - 1) / piece_of(description)),
+      : Job((bytes_of(description) + piece_of(description) - 1) / piece_of(description), Order::kFree),
         description_(description),
         device_(device),
         staged_(std::move(staged)) {}
@@ -62,7 +62,7 @@ class TransferJob final : public Job {
   void run(Worker& worker) override {
     if (device_.fault() != Status::kSuccess) cancel();
     const size_t piece = piece_of(description_);
-    for (Range pieces; !(pieces = claim(worker.processors(), UINT64_MAX)).empty();) {
+    for (Range pieces; !(pieces = claim(worker.processor_id(), UINT64_MAX)).empty();) {
       transfer(description_,
                {.begin = pieces.begin * piece, .end = std::min(pieces.end * piece, bytes_of(description_))});
     }

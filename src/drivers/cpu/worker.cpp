@@ -101,8 +101,12 @@ void Worker::run_blocks() {
   const cpu_abi::KernelInfo info = code.info;
   const DeviceState& device = job_->device;
   while (!stalled) {
-    unstarted_ = job_->claim(processors_, on_fibers_ || code.polls ? 1 : kLargestChunk);
-    if (unstarted_.empty()) return;
+    unstarted_ = on_fibers_ || code.polls ? job_->claim_lowest() : job_->claim(processor_id_, kLargestChunk);
+    if (unstarted_.empty()) {
+      if (!on_fibers_ && !code.has_run_a_grid && block_.grid_dim != cpu_abi::Triple{1, 1, 1})
+        code.has_run_a_grid = true;
+      return;
+    }
     block_.block_idx = position_of(unstarted_.begin, block_.grid_dim);
     for (; !unstarted_.empty(); step(block_.block_idx, block_.grid_dim)) {
       if (device.fault() != Status::kSuccess) return;

@@ -4,8 +4,6 @@
 // stack, and a failed kernel is left by switching back. Nothing that needs destroying may be live in kernel code or in
 // a service when that happens.
 #pragma once
-#include <pthread.h>
-
 #include <cstdint>
 
 #include "drivers/cpu/job.h"
@@ -29,7 +27,7 @@ class Worker {
 
   /// Runs blocks until none is unclaimed, the worker has stalled, or the device has a fault.
   void run(KernelJob& job);
-  uint32_t processors() const { return processors_; }
+  uint32_t processor_id() const { return processor_id_; }
 
   // These are for code that runs inside a kernel.
   DeviceState& device() const;
@@ -45,7 +43,6 @@ class Worker {
   [[noreturn]] void fail_at(const void* address);
 
   // The scheduler's notes.
-  pthread_t last_thread{};
   bool in_pool = false;
   bool stalled = false;
 
