@@ -9,6 +9,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -67,17 +68,24 @@ void propagate_constants(Module& module) {
   passes.run(module, modules);
 }
 
+/// Zero unless the low 32 bits are constant. On AArch64 the rest is padding, which may hold anything.
+uint32_t low_word(const Value* value, const DataLayout& layout) {
+  if (!value || !value->getType()->isIntegerTy()) return 0;
+  const KnownBits bits = computeKnownBits(value, layout).zextOrTrunc(32);
+  return bits.isConstant() ? bits.getConstant().getZExtValue() : 0;
+}
+
 /// Adds the shapes that a packed x and y may make with `z`, and zeros for what is not constant.
-void add_shapes(const Value* xy, const Value* z, std::vector<Triple>& shapes, int depth = 0) {
+void add_shapes(const Value* xy, uint32_t z, std::vector<Triple>& shapes, int depth = 0) {
   constexpr int kDeepest = 3;
   if (const auto* select = dyn_cast_or_null<SelectInst>(xy); select && depth < kDeepest) {
     for (const Value* choice : {select->getTrueValue(), select->getFalseValue()})
       add_shapes(choice, z, shapes, depth + 1);
   } else if (const auto* phi = dyn_cast_or_null<PHINode>(xy); phi && depth < kDeepest) {
     for (const Value* choice : phi->incoming_values()) add_shapes(choice, z, shapes, depth + 1);
-  } else if (isa_and_present<ConstantInt>(xy) && isa_and_present<ConstantInt>(z)) {
+  } else if (isa_and_present<ConstantInt>(xy) && z != 0) {
     const uint64_t both = cast<ConstantInt>(xy)->getZExtValue();
-    shapes.push_back({Lo_32(both), Hi_32(both), Lo_32(cast<ConstantInt>(z)->getZExtValue())});
+    shapes.push_back({Lo_32(both), Hi_32(both), z});
   } else {
     shapes.emplace_back();
   }
@@ -89,9 +97,9 @@ std::vector<Triple> shapes_of(const CallBase& call, unsigned grid) {
   std::vector<Triple> shapes;
   if (call.arg_size() < grid + 4) return shapes;
   if (Value* block = call.getArgOperand(grid + 1); block->getType()->isArrayTy())
-    add_shapes(FindInsertedValue(block, 0), FindInsertedValue(block, 1), shapes);
+    add_shapes(FindInsertedValue(block, 0), low_word(FindInsertedValue(block, 1), call.getDataLayout()), shapes);
   else
-    add_shapes(call.getArgOperand(grid + 2), call.getArgOperand(grid + 3), shapes);
+    add_shapes(call.getArgOperand(grid + 2), low_word(call.getArgOperand(grid + 3), call.getDataLayout()), shapes);
   return shapes;
 }
 
