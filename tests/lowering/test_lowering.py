@@ -63,12 +63,12 @@ def test_a_crash_while_making_simd_code_gives_reference_code(tmp_path):
     pipe, output = tmp_path / "pipe", tmp_path / "out.so"
     os.mkfifo(pipe)
     command = [BUILD / "libexec" / "sateen-lower", "cpu", "--image", pipe, "--output", output, "--kernel", "kernel"]
-    with subprocess.Popen(command) as helper:
-        with pipe.open("wb"):  # The helper now waits for its input, and will find a file there when it starts again.
-            (tmp_path / "whole").write_bytes(image)
-            (tmp_path / "whole").replace(pipe)
-            helper.send_signal(signal.SIGSEGV)
-            assert helper.wait(timeout=300) == 0
+    with subprocess.Popen(command) as helper, pipe.open("wb"):
+        # The helper now waits for its input, and will find a file there when it starts again.
+        (tmp_path / "whole").write_bytes(image)
+        (tmp_path / "whole").replace(pipe)
+        helper.send_signal(signal.SIGSEGV)
+        assert helper.wait(timeout=300) == 0
     assert b"crashed while making SIMD code" in output.read_bytes()
 
 
