@@ -35,6 +35,10 @@ __host__ __device__ void apply(const int* in, int* out, int i, int n, int pitch)
     const unsigned long long divisor = (1ULL << n % 63) + n, exact = (~0ULL >> i / 32 * 5) / divisor * divisor;
     const long long negative = -static_cast<long long>(exact >> 1) / (in[i] + 1);
     out[i] = static_cast<int>((exact - i % 3) / divisor + (exact + i % 3 - 1) % divisor * 7 + negative);
+  } else if constexpr (kPattern == 8) {  // A gather in every trip that is no walk.
+    int sum = 0;
+    for (int k = 0, at = in[i] < 9 ? i : in[in[i]]; k < n; ++k) sum += in[at + 7 * k];
+    out[i] = sum;
   } else {  // Quotients at the limits of the reciprocal's precision.
     const unsigned divisor = n == 1 ? UINT_MAX - 1 : n * 65521U, large = UINT_MAX / divisor * divisor - i % 3 + 1;
     out[i] = static_cast<int>(large / divisor + large % divisor + (INT_MIN + in[i] % 2) / (n + 1) + in[i] * n / n);
@@ -97,7 +101,7 @@ __global__ void lone_thread(int* data, int n) {
 int main() {
   std::vector<int> in(kWords);
   for (unsigned i = 0; i < in.size(); ++i) in[i] = static_cast<int>(i * 2654435761U >> 20);
-  check<8>(in);
+  check<9>(in);
 
   int* sums = to_device(in);
   sums_by_column<<<1, dim3(5, 20)>>>(to_device(in), sums, 2);

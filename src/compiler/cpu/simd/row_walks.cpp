@@ -133,7 +133,10 @@ class Planner {
            facts_.dominators.dominates(block, loop_.getLoopLatch());
   }
 
+  /// Leaves the code as it was if it finds none.
   bool choose_walks() {
+    const Instruction& end = *builder_.GetInsertPoint();
+    const Instruction* last = end.getPrevNode();
     Slopes slopes(builder_, facts_.loops, loop_, Slopes::Precision::kExact);
     for (Access& access : accesses_) {
       Value* pointer = getLoadStorePointerOperand(access.instruction);
@@ -151,6 +154,7 @@ class Planner {
       access.is_buffered = true;
       ++walks;
     }
+    while (walks == 0 && end.getPrevNode() != last) builder_.GetInsertPoint()->getPrevNode()->eraseFromParent();
     return walks != 0;
   }
 
