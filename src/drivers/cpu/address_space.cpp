@@ -15,6 +15,8 @@ namespace {
 
 constexpr int kUnbacked = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
+std::atomic<size_t> reserved{0};  ///< By all devices.
+
 Descriptor duplicate(int descriptor) {
   Descriptor copy(fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
   if (!copy.valid()) throw Error(Status::kOperatingSystem);
@@ -52,11 +54,15 @@ class CpuAddressSpace final : public AddressSpace {
       if (start != wide) munmap(wide, start - wide);
       munmap(start + bytes, alignment - (start - wide));
     }
-    note_block_size(bytes);
+    // Reservations that adjoin can hold one array.
+    note_block_size(reserved += bytes);
     return start;
   }
 
-  void give_back(std::byte* address, size_t bytes) override { munmap(address, bytes); }
+  void give_back(std::byte* address, size_t bytes) override {
+    munmap(address, bytes);
+    reserved -= bytes;
+  }
 
   std::unique_ptr<Pages> create(size_t bytes, Pages::Options options) override {
     if (bytes > capacity_ || used_ > capacity_ - bytes) throw Error(Status::kOutOfMemory);

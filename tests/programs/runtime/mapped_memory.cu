@@ -8,6 +8,28 @@ __global__ void number(int* data) { data[threadIdx.x] = threadIdx.x + 1; }
 
 int* ints(CUdeviceptr address) { return reinterpret_cast<int*>(address); }
 
+__global__ void pick(const int* data, int far, int* out) { out[threadIdx.x] = data[threadIdx.x % 2 * far]; }
+
+// Reservations that adjoin hold one array, which may be too long for 32-bit offsets though none of them is.
+void grow(const CUmemAllocationProp& properties, size_t step) {
+  constexpr size_t kPart = size_t{3} << 29;
+  CUdeviceptr upper = 0, lower = 0;
+  CUDA_OK(cuMemAddressReserve(&upper, kPart, 0, 0, 0));
+  CUDA_OK(cuMemAddressReserve(&lower, kPart, 0, upper - kPart, 0));
+  const CUdeviceptr first = lower < upper ? lower : upper, last = (lower < upper ? upper : lower) + kPart - step;
+  const CUmemAccessDesc grant{properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  for (const CUdeviceptr address : {first, last}) {
+    CUmemGenericAllocationHandle pages;
+    CUDA_OK(cuMemCreate(&pages, step, &properties, 0));
+    CUDA_OK(cuMemMap(address, step, 0, pages, 0));
+    CUDA_OK(cuMemSetAccess(address, step, &grant, 1));
+    CUDA_OK(cuMemsetD32(address, address == first ? 5 : 6, 1));
+  }
+  EXPECT((last - first) / 4 <= INT_MAX, last - first);
+  pick<<<1, 32>>>(ints(first), (last - first) / 4, ints(first) + 1);
+  EXPECT(to_host(ints(first) + 1, 4) == std::vector<int>({5, 6, 5, 6}));
+}
+
 int main() {
   CUDA_OK(cudaFree(nullptr));
   int supported = 0;
@@ -65,5 +87,6 @@ int main() {
   EXPECT(to_host(ints(base + 2 * step), 2) == std::vector<int>({3, 4}));
   CUDA_OK(cuMemUnmap(base + 2 * step, step));
   CUDA_OK(cuMemAddressFree(base, 4 * step));
+  grow(properties, step);
   return wrong_codes;
 }
