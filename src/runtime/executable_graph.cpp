@@ -39,7 +39,7 @@ void ExecutableGraph::gather_belongings() {
   user_objects_.clear();
   graph_->for_each_graph([&](const Graph& each) {
     conditions_.insert(conditions_.end(), each.conditions.begin(), each.conditions.end());
-    user_objects_.insert(user_objects_.end(), each.user_objects.begin(), each.user_objects.end());
+    for (const auto& [object, references] : each.user_objects) user_objects_.push_back(object);
   });
 }
 

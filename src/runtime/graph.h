@@ -52,8 +52,8 @@ class Graph {
 
   /// Those that were made for this graph, which its clones share.
   std::vector<std::shared_ptr<Condition>> conditions;
-  /// One for each reference that the graph holds to an object of the program's.
-  std::vector<std::shared_ptr<void>> user_objects;
+  /// The program's objects that the graph keeps alive, and how many references it has to each.
+  std::map<std::shared_ptr<void>, uint64_t> user_objects;
 
  private:
   const Handle handle_ = new_handle();

@@ -1,6 +1,4 @@
-// Objects of the program's that graphs keep alive. Each reference is a shared pointer, the last of which destroys it.
-#include <algorithm>
-
+// Objects of the program's that graphs keep alive. Each holder has a shared pointer, the last of which destroys it.
 #include "api/cuda/graph_handles.h"
 
 using namespace sateen::cuda;
@@ -68,7 +66,7 @@ cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object
     const auto owner = graph_of(graph);
     const auto own = object_of(object, count);
     if (flags) change_references(own, -int64_t{count});
-    owner->user_objects.insert(owner->user_objects.end(), count, own);
+    owner->user_objects[own] += count;
   });
 }
 
@@ -76,7 +74,8 @@ cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t objec
   return entry([&] {
     const auto owner = graph_of(graph);
     const std::shared_ptr<void> own = object_of(object, count);
-    require(std::ranges::count(owner->user_objects, own) >= count);
-    std::erase_if(owner->user_objects, [&](const auto& each) { return each == own && count != 0 && count--; });
+    const auto held = owner->user_objects.find(own);
+    require(held != owner->user_objects.end() && held->second >= count);
+    if ((held->second -= count) == 0) owner->user_objects.erase(held);
   });
 }

@@ -105,8 +105,8 @@ void user_objects() {
   CUDA_OK(cudaGraphCreate(&graph, 0));
   CUDA_OK(cudaGraphAddEmptyNode(&node, graph, nullptr, 0));
   CUDA_OK(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove));
-  CUDA_OK(cudaGraphRetainUserObject(graph, object, 2));
-  CUDA_OK(cudaGraphReleaseUserObject(graph, object, 2));
+  CUDA_OK(cudaGraphRetainUserObject(graph, object, 1 << 30));
+  CUDA_OK(cudaGraphReleaseUserObject(graph, object, 1 << 30));
   CUDA_OK(cudaUserObjectRelease(object));
   CUDA_OK(cudaGraphInstantiate(&executable, graph, cudaGraphInstantiateFlagAutoFreeOnLaunch));
   unsigned long long flags = 0;
