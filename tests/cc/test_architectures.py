@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import SATEEN_CC, succeed
+from harness import SATEEN_CC, run, succeed
 
 LIST = ["-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_86,code=sm_86"]
 CPU = {"SATEEN_DEVICE": "cpu"}
@@ -53,3 +53,10 @@ def test_the_older_pass_stands_in_for_one_that_fails(source):
     assert "will have __CUDA_ARCH__ 750" in built.stderr
     assert "nonsense" in built.stderr
     assert succeed(source.with_suffix(""), env=CPU).stdout == "750 800 75 750\n"
+
+
+def test_a_native_pass_that_was_not_named_may_fail(tmp_path):
+    source = tmp_path / "late.cu"
+    source.write_text("#if __CUDA_ARCH__ >= 900\n#error too late\n#endif\n__global__ void kernel() {}\n")
+    assert "too late" in succeed(SATEEN_CC, "-arch=all", "-fatbin", source, cwd=tmp_path).stderr
+    assert run(SATEEN_CC, "-arch=sm_90", "-fatbin", source, cwd=tmp_path).returncode == 1

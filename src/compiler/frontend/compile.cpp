@@ -67,6 +67,12 @@ class Compilation {
     std::optional<DevicePass> older, native;
     if (options_.older) older = older_.get();
     if (options_.native) native = native_.get();
+    if (native && native->failed() && options_.native_is_optional) {
+      if (!portable.failed())
+        warn_of_failure(*native, fmt::format("will have __CUDA_ARCH__ {} on later GPUs too. For {}",
+                                             options_.portable.number, options_.architecture(Side::kNative).name()));
+      native.reset();
+    }
     if (portable.failed() && native && options_.native_suffices) {
       code.push_back(take(*native));
       warn_of_failure(portable, fmt::format("will run on NVIDIA's {} alone. For other devices",
@@ -97,12 +103,12 @@ class Compilation {
     return std::move(pass.code);
   }
 
-  void warn_of_failure(const DevicePass& portable, const std::string& consequence) const {
+  void warn_of_failure(const DevicePass& pass, const std::string& consequence) const {
     if (!options_.warnings) return;
     llvm::errs() << "warning: the kernels of " << source_ << ' ' << consequence << ":\n";
-    for (const Diagnostic& diagnostic : portable.clang->diagnostics())
+    for (const Diagnostic& diagnostic : pass.clang->diagnostics())
       if (!shown_.contains(diagnostic.key)) llvm::errs() << diagnostic.text;
-    if (!portable.refusal.empty()) llvm::errs() << portable.refusal << '\n';
+    if (!pass.refusal.empty()) llvm::errs() << pass.refusal << '\n';
   }
 
   const std::string& source_;

@@ -19,6 +19,7 @@ struct Options {
   std::optional<nvidia::Architecture> older;   ///< For a build that also asks for less than `portable`.
   std::optional<nvidia::Architecture> native;  ///< For a build that asks for sm_90 or later.
   bool native_suffices = false;                ///< The build asks for nothing earlier than `native`.
+  bool native_is_optional = false;             ///< The build asks for `all` or `native`, and not for it by name.
   bool relocatable = false;
   bool line_info = false;  ///< In the PTX. Portable IR always has it.
   bool fuse_multiply_add = true;
