@@ -72,12 +72,26 @@ void check(const int* out, int which, Want want) {
   for (int t = 0; t < kThreads; ++t) EXPECT(got[t] == want(t), which, t, got[t], want(t));
 }
 
+// Each side of the branch waits for the other, and must remember its own answer to the condition.
+__global__ void test_again_after_waiting(int* out, const int* odd) {
+  const bool is_odd = odd[threadIdx.x] != 0;
+  int got = 0;
+  if (is_odd)
+    got = __shfl_xor_sync(0xffffffff, 10, 1);
+  else
+    got = 3 * __shfl_xor_sync(0xffffffff, odd[threadIdx.x] + 7, 1);
+  if (is_odd && (threadIdx.x & 2) != 0) return void(out[threadIdx.x] = -1);
+  out[threadIdx.x] = got;
+}
+
 int main() {
   std::vector<int> odd(kThreads);
   for (int t = 0; t < kThreads; ++t) odd[t] = t % 2;
   int* out = to_device(std::vector<int>(2 * kThreads));
   shuffle_across_branches<<<1, kThreads>>>(out, to_device(odd));
   check(out, 1, [](int t) { return t % 2 ? 200 + t - 1 : 3 * (100 + t + 1); });
+  test_again_after_waiting<<<1, kThreads>>>(out, to_device(odd));
+  check(out, 6, [](int t) { return t % 4 == 3 ? -1 : t % 2 ? 7 : 30; });
   vote_after_lock<<<1, kThreads>>>(out, to_device(std::vector<int>{0}));
   check(out, 2, [](int) { return 3; });
   leave_by_two_edges<<<1, kThreads>>>(out, 2, 1);

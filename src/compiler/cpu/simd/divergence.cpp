@@ -15,6 +15,18 @@ using namespace llvm;
 using sateen::cpu_abi::WarpOp;
 
 namespace sateen::cpu {
+namespace {
+
+/// Whether the region saves another value in the same slot. A branch's condition is a constant on each of its sides.
+bool has_rival(const CallInst& save) {
+  return any_of(save.getCalledOperand()->users(), [&](const User* user) {
+    const auto* other = cast<CallInst>(user);
+    return other->getFunction() == save.getFunction() && other->getArgOperand(0) == save.getArgOperand(0) &&
+           other->getArgOperand(1) != save.getArgOperand(1);
+  });
+}
+
+}  // namespace
 
 Divergence::Divergence(const Regions& regions, const GangLayout& gangs, Scope scope)
     : regions_(regions), gangs_(gangs), scope_(scope), slots_(regions.slots.size()) {
@@ -53,7 +65,9 @@ void Divergence::visit(const FlowGraph& graph) {
       if (builtin_of(&instruction) != Builtin::kSave) continue;
       const Shape saved = shape(instruction.getOperand(1));
       const unsigned slot = literal_argument(cast<CallInst>(instruction));
-      raise(slots_[slot], saved.wraps || may_disagree_on(slot) ? Shape::varying() : saved);
+      const bool is_shared = saved.is_exact() && !may_disagree_on(slot) &&
+                             !(splitting_.contains(region_) && has_rival(cast<CallInst>(instruction)));
+      raise(slots_[slot], is_shared ? saved : Shape::varying());
     }
     if (node.successors.size() != 2) continue;
     const Shape condition = shape(cast<BranchInst>(node.block->getTerminator())->getCondition());
