@@ -37,7 +37,7 @@ __host__ __device__ void apply(const int* in, int* out, int i, int n, int pitch)
     out[i] = static_cast<int>((exact - i % 3) / divisor + (exact + i % 3 - 1) % divisor * 7 + negative);
   } else if constexpr (kPattern == 8) {  // A gather in every trip that is no walk.
     int sum = 0;
-    for (int k = 0, at = in[i] < 9 ? i : in[in[i]]; k < n; ++k) sum += in[at + 7 * k];
+    for (int k = 0, at = in[i] < 9 ? i : in [in[i]]; k < n; ++k) sum += in[at + 7 * k];
     out[i] = sum;
   } else {  // Quotients at the limits of the reciprocal's precision.
     const unsigned divisor = n == 1 ? UINT_MAX - 1 : n * 65521U, large = UINT_MAX / divisor * divisor - i % 3 + 1;
