@@ -29,10 +29,10 @@ def said(*options, **settings):
 def test_rebuilds_only_when_contents_or_options_change(folder):
     assert said() == "1 --help"
     (program,) = [path for path in (folder / "cache" / "programs").iterdir() if not path.suffix]
-    built = program.stat().st_mtime_ns
+    built = program.stat().st_ino
     (folder / "value.h").touch()
     assert run(SATEEN, "run", "my prog.cu", "--", "a", "b", "c").returncode == 2
-    assert program.stat().st_mtime_ns == built
+    assert program.stat().st_ino == built
 
     assert said("-DVALUE=5") == "5 --help"
     before = (folder / "value.h").stat()

@@ -136,7 +136,7 @@ CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* shape, CUarray array) {
 }
 
 CUresult cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* shape, CUarray array) {
-  CUDA_ARRAY3D_DESCRIPTOR full{};
+  CUDA_ARRAY3D_DESCRIPTOR full;
   if (const CUresult result = cuArray3DGetDescriptor(&full, array)) return result;
   return driver_entry([&] { need(shape) = {full.Width, full.Height, full.Format, full.NumChannels}; });
 }

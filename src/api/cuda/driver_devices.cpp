@@ -288,6 +288,7 @@ SATEEN_FORWARD(cuStreamGetPriority, cudaStreamGetPriority(stream, priority), CUs
 SATEEN_FORWARD(cuStreamGetId, cudaStreamGetId(stream, id), CUstream stream, unsigned long long* id)
 SATEEN_FORWARD(cuStreamGetDevice, cudaStreamGetDevice(stream, device), CUstream stream, CUdevice* device)
 SATEEN_FORWARD(cuStreamAddCallback,
+               // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): the two differ in an enumeration with the same values.
                cudaStreamAddCallback(stream, std::bit_cast<cudaStreamCallback_t>(callback), data, flags),
                CUstream stream, CUstreamCallback callback, void* data, unsigned flags)
 SATEEN_FORWARD(cuStreamQuery, cudaStreamQuery(stream), CUstream stream)

@@ -38,6 +38,7 @@ Allocation allocation_at(CUdeviceptr pointer, Status missing) {
 
 /// With no allocation, gives nothing for each attribute.
 void describe(void* value, CUpointer_attribute attribute, CUdeviceptr pointer, const std::optional<Allocation>& found) {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): CUDA gives a memory type of 0 there.
   const auto give = [&]<class T>(T answer) { need(static_cast<T*>(value)) = found ? answer : T(); };
   const Allocation allocation = found.value_or(Allocation{});
   const bool managed = allocation.kind == MemoryKind::kManaged, on_device = allocation.kind == MemoryKind::kDevice;

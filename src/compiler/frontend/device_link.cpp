@@ -211,8 +211,8 @@ std::string linkable_image(const std::string& relocatable, const Options& option
   std::vector<DeviceCode> passes;
   try {
     passes = link_passes({&unit, 1}, options);
-  } catch (
-      const UserError&) {  // NOLINT(bugprone-empty-catch): a link with the rest of the program reports what remains.
+  } catch (const UserError&) {  // NOLINT(bugprone-empty-catch)
+    // A link with the rest of the program reports what remains.
   }
   passes.push_back({.code = {{CodeKind::kRelocatable, options.portable.number, relocatable}}});
   return make_image(passes);

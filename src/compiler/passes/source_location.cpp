@@ -8,8 +8,9 @@
 namespace sateen {
 
 const llvm::DILocation& users_frame(const llvm::DILocation& location) {
-  const bool is_ours = location.getInlinedAt() && location.getFilename().contains("sateen/device/");
-  return is_ours ? users_frame(*location.getInlinedAt()) : location;
+  const llvm::DILocation* frame = &location;
+  while (frame->getInlinedAt() && frame->getFilename().contains("sateen/device/")) frame = frame->getInlinedAt();
+  return *frame;
 }
 
 std::string source_location(const llvm::Instruction& instruction) {
