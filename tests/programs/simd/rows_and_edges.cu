@@ -94,6 +94,24 @@ __global__ void sums_by_column(const int* in, int* out, int n) {
   for (int j = 0; j < 16; ++j) out[j * kPitch + cell] = sums[j] + threadIdx.x;
 }
 
+// Code that has an interior version, and then goes on to one of several barriers.
+__global__ void clamp_between_barriers(int* data, int rounds, int last) {
+  __shared__ int row[128];
+  row[threadIdx.x] = data[threadIdx.x];
+  for (int round = 0; round < rounds; ++round) {
+    __syncthreads();
+    const int next = row[min(static_cast<int>(threadIdx.x) + 1, last)];
+    if (round % 3 == 0) {
+      __syncthreads();
+      row[threadIdx.x] = next;
+    } else if (round % 3 == 1) {
+      __syncthreads();
+      row[threadIdx.x] += next;
+    }
+  }
+  data[threadIdx.x] = row[threadIdx.x];
+}
+
 __global__ void lone_thread(int* data, int n) {
   for (int k = 0; k < n; ++k) data[k + n / 2] += data[k] & 7;
 }
@@ -112,6 +130,9 @@ int main() {
   int* data = to_device(in);
   lone_thread<<<1, 1>>>(data, 999);
   for (int k = 0; k < 999; ++k) in[k + 499] += in[k] & 7;
+  clamp_between_barriers<<<1, 128>>>(data, 3, 127);
+  const std::vector<int> old = in;
+  for (int i = 0; i < 128; ++i) in[i] = old[std::min(i + 1, 127)] + old[std::min(i + 2, 127)];
   bitonic_sort<<<1, 128>>>(data);
   std::sort(in.begin(), in.begin() + 128);
   EXPECT(to_host(data, kWords) == in);

@@ -108,8 +108,11 @@ class Scheduler {
       });
       saved_.commit(*region.function);
       SwitchInst* jump = builder_.CreateSwitch(load(next_region_), finished_);
-      for (const CallInst* leave : calls_to(*region.function, Builtin::kLeave))
-        jump->addCase(builder_.getInt32(literal_argument(*leave)), starts[literal_argument(*leave)]);
+      for (const CallInst* leave : calls_to(*region.function, Builtin::kLeave)) {
+        // Each version of the region's code has its own copy of a stop.
+        ConstantInt* next = builder_.getInt32(literal_argument(*leave));
+        if (jump->findCaseValue(next) == jump->case_default()) jump->addCase(next, starts[literal_argument(*leave)]);
+      }
     }
   }
 
