@@ -68,3 +68,11 @@ extern "C" __global__ void partner(const int* in, int* out, int j) { out[threadI
 extern "C" __global__ void columns(const float* in, float* out, int pitch) {
   out[threadIdx.x * pitch + threadIdx.y] = in[threadIdx.x * pitch + threadIdx.y];
 }
+
+// A gang within one row has a version with plain loads, though a signed quotient comes with a choice for -1.
+// RUN: %{lower} --kernel unflatten --block 64,1,1 2>&1 | FileCheck %s --check-prefix INTERIOR
+// INTERIOR: @sateen_report = {{.*}} vector load
+extern "C" __global__ void unflatten(const float* in, float* out, int width, int pitch) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i / width * pitch + i % width];
+}

@@ -7,6 +7,7 @@
 #include "compiler/cpu/simd/assumptions.h"
 
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/cpu/abi.h"
 
@@ -31,6 +32,12 @@ unsigned moving_operand(const Instruction& instruction, function_ref<Shape(const
   if (isa<SelectInst>(instruction)) return shape_of(instruction.getOperand(1)).stride != 0 ? 1 : 2;
   const bool is_symmetric = isa<ICmpInst, MinMaxIntrinsic>(instruction) || instruction.getOpcode() == Instruction::And;
   return is_symmetric && shape_of(instruction.getOperand(0)).stride == 0;
+}
+
+/// The operand that a select is taken to give: the strided one, unless that is the quotient by -1 of prepare.cpp.
+unsigned usual_choice(const Instruction& select, unsigned moving) {
+  using namespace PatternMatch;
+  return match(select.getOperand(moving), m_Neg(m_Value())) ? 3 - moving : moving;
 }
 
 /// Whether it can run earlier than it stands, and where it would not have run at all.
@@ -119,6 +126,8 @@ Shape Assumptions::compute(Instruction& instruction) {
       !all_of(instruction.operands(), [&](const Value* operand) { return is_available(operand); }))
     return proved;
   assumed_.insert(&instruction);
+  if (isa<SelectInst>(instruction))
+    return shape(instruction.getOperand(usual_choice(instruction, moving_operand(instruction, shape_of))));
   if (isa<ICmpInst>(instruction) || gives_quotient(instruction))
     return {gangs_.segments() == 1 ? Shape::kUniform : Shape::kStrided};
   return {.kind = Shape::kStrided,
@@ -180,8 +189,9 @@ Value* Assumptions::emit_assumed(IRBuilder<>& builder, Instruction& instruction)
   Value* index = instruction.getOperand(moving);
   if (isa<SelectInst>(instruction)) {
     Value* condition = emit(builder, instruction.getOperand(0));
-    require(builder, moving == 1 ? condition : builder.CreateNot(condition));
-    return emit(builder, index);
+    const unsigned choice = usual_choice(instruction, moving);
+    require(builder, choice == 1 ? condition : builder.CreateNot(condition));
+    return emit(builder, instruction.getOperand(choice));
   }
   if (!isa<ICmpInst, MinMaxIntrinsic>(instruction)) return emit_division(builder, instruction);
   Value* bound = emit(builder, instruction.getOperand(1 - moving));
