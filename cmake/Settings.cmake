@@ -28,6 +28,16 @@ function(build_quickly target)
   target_compile_options(${target} PRIVATE -O0)
 endfunction()
 
+# pip names its own Python, whose environment has the build's packages. Otherwise scripts/dependencies.sh has made one.
+if(SKBUILD)
+  execute_process(COMMAND ${Python_EXECUTABLE} -c
+                          "import importlib.metadata as m; print(m.distribution('nvidia-cuda-cccl').locate_file(''))"
+                  OUTPUT_VARIABLE packages OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  file(CREATE_LINK ${packages}/nvidia/cu13/include/cccl ${PROJECT_BINARY_DIR}/cccl SYMBOLIC)
+elseif(NOT DEFINED Python_EXECUTABLE)
+  set(Python_EXECUTABLE ${PROJECT_SOURCE_DIR}/build/venv/bin/python)
+endif()
+
 # The headers, with CCCL where CUDA 13's build files look for it.
 set(headers ${PROJECT_BINARY_DIR}/include)
 if(IS_SYMLINK ${headers})

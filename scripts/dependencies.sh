@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 demo=(cmake ninja-build g++ clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 libsleef-dev
   libboost-context-dev libcli11-dev libfmt-dev libxxhash-dev libzstd-dev opencl-c-headers zlib1g-dev)
-build=(libomp-22-dev libgtest-dev libgmock-dev libmpfr-dev llvm-22-tools python3-venv nlohmann-json3-dev
+build=(libomp-22-dev libgtest-dev libgmock-dev libmpfr-dev llvm-22-tools python3-dev python3-venv nlohmann-json3-dev
   libhwloc15 libncurses-dev libopenblas0-pthread libopenmpi-dev)
 test=(dataset-fashion-mnist gdb libblas-test libfftw3-double3 libfftw3-single3 iproute2 openmpi-bin tmux
   libhsa-runtime-dev ocl-icd-opencl-dev)
@@ -69,8 +69,9 @@ install_python_packages() {
 install_system_packages
 for name in "${requirements[@]}"; do install_python_packages "$name"; done
 
-# sateen-cc looks for Thrust, CUB and libcu++ in build/cccl.
+# sateen-cc looks for Thrust, CUB and libcu++ in build/cccl, and the environment imports the package from build/python.
 if ((${#requirements[@]})); then
   packages_folder=$(build/venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
   ln --symbolic --relative --force --no-dereference "$packages_folder/nvidia/cu13/include/cccl" build/cccl
+  realpath --canonicalize-missing --relative-to "$packages_folder" build/python >"$packages_folder/sateen.pth"
 fi

@@ -4,6 +4,7 @@ import ctypes
 import functools
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -11,6 +12,7 @@ BUILD = Path(os.environ.get("SATEEN_BUILD", ROOT / "build")).resolve()
 SATEEN = BUILD / "bin" / "sateen"
 SATEEN_CC = BUILD / "bin" / "sateen-cc"
 PROGRAMS = ROOT / "tests" / "programs"
+PYTHON = sys.executable
 
 # The variables that send a program to each executor.
 EXECUTORS = {

@@ -44,6 +44,8 @@ struct Properties {
   bool orders_queues = false;    ///< The driver honours QueueOptions::is_blocking, so the runtime need not.
   bool fills_intervals = false;  ///< Otherwise a command's `interval` is ignored, and only events can time it.
   bool pins_in_place = false;    ///< After Device::pin, kernels and queued copies use the memory at the host's address.
+  /// How DLPack names the device. The default is its kind for devices that no other library knows.
+  int dlpack_kind = 12, dlpack_number = 0;
   std::vector<int> host_processors;  ///< The system's numbers of those that a part of the CPU has.
 };
 
@@ -176,6 +178,8 @@ class Queue {
   virtual void record(Event& event) = 0;
   /// Later commands wait for the record that is the event's latest now. The event is of any device of this driver.
   virtual void wait(Event& event) = 0;
+  /// Makes a stream that another user of the vendor's library owns wait for this queue's work, or the other way round.
+  virtual void order_with_foreign(void* /*stream*/, bool /*goes_first*/) { throw Error(Status::kNotSupported); }
   virtual bool idle() = 0;
   /// Also flushes what the finished kernels printed.
   virtual void synchronize() = 0;

@@ -26,6 +26,14 @@ cudaError_t sateen_has_tensor_cores(bool* answer, int device) {
   return entry([&] { need(answer) = device_at(device).properties().has_tensor_cores; });
 }
 
+cudaError_t sateen_device_origin(SateenDeviceOrigin* origin, int device) {
+  return entry([&] {
+    const auto& found = device_at(device);
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): drivers are named by literals.
+    need(origin) = {found.driver_name().data(), found.properties().dlpack_kind, found.properties().dlpack_number};
+  });
+}
+
 cudaError_t cudaGetDeviceCount(int* count) {
   return entry([&] {
     need(count) = 0;

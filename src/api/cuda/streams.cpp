@@ -1,5 +1,6 @@
 // Streams, events and host callbacks.
 #include "api/cuda/commands.h"
+#include "api/foreign_streams.h"
 #include "api/host_work.h"
 #include "runtime/capture.h"
 #include "runtime/event.h"
@@ -120,6 +121,10 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
 
 cudaError_t sateen_compute_on_host(cudaStream_t stream, cudaHostFn_t function, void* data) {
   return entry([&] { submit(*stream_of(stream), HostCall{function, data, true}); });
+}
+
+cudaError_t sateen_order_with_foreign(cudaStream_t stream, void* foreign, bool goes_first) {
+  return entry([&] { stream_of(stream)->submit([&](auto& queue) { queue.order_with_foreign(foreign, goes_first); }); });
 }
 
 bool sateen_is_at_rest(cudaStream_t stream) {

@@ -28,6 +28,7 @@ Properties describe(const Machine& machine, const Allotment& allotment) {
   properties.highest_priority = -5;
   properties.pci_device = static_cast<int>(allotment.index);
   properties.host_memory = true;
+  properties.dlpack_kind = 1;
   properties.fills_intervals = true;
   properties.memory_bytes = allotment.memory_bytes;
   for (const auto* processors : {&allotment.processors, &allotment.reserved_processors})

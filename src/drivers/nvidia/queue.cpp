@@ -105,6 +105,12 @@ class NvidiaQueue final : public Queue {
   void record(Event& event) override { check(context_.enter().cuEventRecord(NvidiaEvent::of(event), stream_)); }
   void wait(Event& event) override { wait_for(NvidiaEvent::of(event)); }
   void wait_for(Object event) { check(context_.enter().cuStreamWaitEvent(stream_, event, 0)); }
+  void order_with_foreign(Object stream, bool goes_first) override {
+    NvidiaEvent event(context_, {});
+    const Library& library = context_.enter();
+    check(library.cuEventRecord(NvidiaEvent::of(event), goes_first ? stream_ : stream));
+    check(library.cuStreamWaitEvent(goes_first ? stream : stream_, NvidiaEvent::of(event), 0));
+  }
   bool idle() override { return ready(context_.enter().cuStreamQuery(stream_)); }
   void synchronize() override { check(context_.enter().cuStreamSynchronize(stream_)); }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <numeric>
 
 #include "libs/common/buffer.h"
@@ -12,30 +13,35 @@
 namespace sateen::libs::primitives {
 namespace {
 
+/// There may be no values.
+template <class Word>
 struct Pairs {
-  uint64_t* keys;
-  int64_t* values;
+  Word* keys;
+  int64_t* values = nullptr;
 };
 
 /// A radix sort from the lowest digit up, which skips a digit that all keys share.
-void sort_on_host(Pairs pairs, Pairs spare, size_t count, int bits) {
+template <class Word>
+void sort_on_host(Pairs<Word> pairs, Pairs<Word> spare, size_t count, int first_bit, int end_bit) {
   constexpr int kDigitBits = 8;
-  Pairs from = pairs, to = spare;
-  for (int shift = 0; shift < bits; shift += kDigitBits) {
-    const uint64_t mask = (1U << std::min(kDigitBits, bits - shift)) - 1;
+  Pairs<Word> from = pairs, to = spare;
+  for (int shift = first_bit; shift < end_bit; shift += kDigitBits) {
+    const Word mask = (1U << std::min(kDigitBits, end_bit - shift)) - 1;
     std::array<size_t, 1 << kDigitBits> next{};
     for (size_t i = 0; i < count; ++i) ++next[from.keys[i] >> shift & mask];
     if (next[from.keys[0] >> shift & mask] == count) continue;
     std::exclusive_scan(next.begin(), next.end(), next.begin(), size_t{0});
     for (size_t i = 0; i < count; ++i) {
-      const size_t place = next[from.keys[i] >> shift & mask]++;
-      to.keys[place] = from.keys[i], to.values[place] = from.values[i];
+      const Word key = from.keys[i];
+      const size_t place = next[key >> shift & mask]++;
+      to.keys[place] = key;
+      if (to.values) to.values[place] = from.values[i];
     }
     std::swap(from, to);
   }
   if (from.keys == pairs.keys) return;
   std::copy_n(from.keys, count, pairs.keys);
-  std::copy_n(from.values, count, pairs.values);
+  if (pairs.values) std::copy_n(from.values, count, pairs.values);
 }
 
 void clear(int64_t* count, const Context& context) { check(cudaMemsetAsync(count, 0, sizeof *count, context.stream)); }
@@ -48,9 +54,22 @@ void sort_pairs(std::span<uint64_t> keys, int64_t* values, int bits, const Conte
   if (!context.device->host_may_compute) return on_cub::sort_pairs(keys, values, bits, context);
   const Buffer<uint64_t> spare_keys(keys.size(), context);
   const Buffer<int64_t> spare_values(keys.size(), context);
-  const Pairs spare{spare_keys.data(), spare_values.data()};
-  enqueue_on_host([=] { sort_on_host({keys.data(), values}, spare, keys.size(), bits); }, context);
+  const Pairs<uint64_t> spare{spare_keys.data(), spare_values.data()};
+  enqueue_on_host([=] { sort_on_host({keys.data(), values}, spare, keys.size(), 0, bits); }, context);
 }
+
+template <class Word>
+void sort_words(std::span<Word> words, int first_bit, int end_bit, const Context& context) {
+  require(first_bit >= 0 && first_bit <= end_bit && end_bit <= std::numeric_limits<Word>::digits);
+  if (words.size() < 2 || first_bit == end_bit) return;
+  if (!context.device->host_may_compute) return on_cub::sort_words(words, first_bit, end_bit, context);
+  const Buffer<Word> spare_words(words.size(), context);
+  const Pairs<Word> spare{spare_words.data()};
+  enqueue_on_host([=] { sort_on_host({words.data()}, spare, words.size(), first_bit, end_bit); }, context);
+}
+
+template void sort_words(std::span<uint32_t>, int, int, const Context&);
+template void sort_words(std::span<uint64_t>, int, int, const Context&);
 
 void exclusive_sum(std::span<int64_t> numbers, const Context& context) {
   if (numbers.empty()) return;

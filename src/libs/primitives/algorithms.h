@@ -1,6 +1,6 @@
 // Sort, scan, select and reduce-by-key for the layers above, which include no CUB themselves.
 //
-// CUB is slow to compile and to lower, so each algorithm exists once, for 64-bit words. A caller packs its keys into a
+// CUB is slow to compile and to lower, so most algorithms exist once, for 64-bit words. A caller packs its keys into a
 // word, sorts positions, and gathers its own columns by them. All spans and pointers are in device memory.
 #pragma once
 #include <bit>
@@ -16,6 +16,11 @@ constexpr int bits_for(int64_t largest) { return std::bit_width(static_cast<uint
 
 /// A stable sort by the lowest `bits` bits of the keys.
 void sort_pairs(std::span<uint64_t> keys, int64_t* values, int bits, const Context& context);
+
+/// A stable sort by the bits from `first_bit` up to `end_bit`. Word is uint32_t or uint64_t. It moves half the bytes
+/// that pairs would, or a quarter.
+template <class Word>
+void sort_words(std::span<Word> words, int first_bit, int end_bit, const Context& context);
 
 /// Replaces each number by the sum of those before it.
 void exclusive_sum(std::span<int64_t> numbers, const Context& context);

@@ -4,7 +4,7 @@ add_math_library(random USES common NAMES curand hiprand rocrand)
 set(script ${PROJECT_SOURCE_DIR}/scripts/generate_random_tables.py)
 add_custom_command(
   OUTPUT joe_kuo.c
-  COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/python ${script} sobol joe_kuo.c
+  COMMAND ${Python_EXECUTABLE} ${script} sobol joe_kuo.c
   DEPENDS ${script}
   VERBATIM)
 target_sources(sateen-random PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/joe_kuo.c)

@@ -1,0 +1,30 @@
+# The Python package. build/python holds it as links to the sources, beside the compiled module.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+set(package ${PROJECT_BINARY_DIR}/python/sateen)
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(_native NB_DOMAIN sateen NB_SUPPRESS_WARNINGS ${sources})
+build_in_batches(_native 0)
+target_include_directories(_native PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(_native PRIVATE sateen-array)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/_prefix/lib)
+
+file(MAKE_DIRECTORY ${package})
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/sateen sateen/*)
+list(REMOVE_ITEM entries __pycache__)
+foreach(entry ${entries})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/sateen/${entry} ${package}/${entry} SYMBOLIC)
+endforeach()
+
+if(SKBUILD)
+  install(TARGETS _native DESTINATION sateen)
+  install(CODE "execute_process(COMMAND [[${Python_EXECUTABLE}]] [[${PROJECT_SOURCE_DIR}/scripts/copy_for_wheel.py]]
+                [[${PROJECT_BINARY_DIR}]] \"\${CMAKE_INSTALL_PREFIX}/sateen/_prefix\" COMMAND_ERROR_IS_FATAL ANY)")
+else()
+  execute_process(COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/scripts/describe_package.py
+                          ${PROJECT_BINARY_DIR}/python COMMAND_ERROR_IS_FATAL ANY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/pyproject.toml)
+endif()
