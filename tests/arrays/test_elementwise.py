@@ -11,26 +11,6 @@ EXACT = "add subtract multiply equal not_equal"
 ORDERED = "minimum maximum less less_equal greater greater_equal"
 FUNCTIONS = [f"{arc}{name}{h}" for arc in ("", "a") for name in ("sin", "cos", "tan") for h in ("", "h")]
 FUNCTIONS += ["exp", "expm1", "log", "log1p", "log2", "log10", "sqrt"]
-    "acos",
-    "acosh",
-    "asin",
-    "asinh",
-    "atan",
-    "atanh",
-    "cos",
-    "cosh",
-    "exp",
-    "expm1",
-    "log",
-    "log1p",
-    "log2",
-    "log10",
-    "sin",
-    "sinh",
-    "sqrt",
-    "tan",
-    "tanh",
-]
 SPECIAL = [0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 3.0, np.inf, -np.inf, np.nan]
 
 

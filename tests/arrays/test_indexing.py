@@ -58,7 +58,7 @@ def test_subscripts_mean_what_they_do_in_numpy(case):
 def test_a_reshape_is_a_view_whenever_numpys_is(data):
     host = np.arange(48, dtype="float32").reshape(2, 4, 6)
     key, axes = (
-        data.draw(hnp.basic_indices(host.shape, allow_ellipsis=False, min_dims=3)),
+        data.draw(st.tuples(*map(st.slices, host.shape))),
         data.draw(st.permutations(range(3))),
     )
     view, x = host[key].transpose(axes), put(host)[key].transpose(axes)

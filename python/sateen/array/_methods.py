@@ -109,7 +109,7 @@ def add_to_array() -> None:
         "__iter__": _rows,
         "__contains__": lambda x, value: bool((x == value).any()),
         "__repr__": _describe,
-        "__str__": _text,
+        "__str__": lambda x: _text(x) if x.ndim else str(_exchange.asnumpy(x)),
         "__format__": lambda x, form: format(x.item(), form) if form else str(x),
         "__copy__": lambda x: x.copy(),
         "__deepcopy__": lambda x, _: x.copy(),

@@ -1,12 +1,13 @@
 #include "libs/array/transfer.h"
 
 #include "libs/array/copying.h"
-#include "libs/array/devices.h"
 #include "libs/array/failure.h"
 #include "libs/array/work.h"
 
 namespace sateen::libs::array {
 namespace {
+
+constexpr int64_t kLargestStaged = 64 << 10;
 
 /// The CPU device must be told of a buffer in which a 32-bit index can wrap round.
 void announce(const Array& x) {
@@ -23,13 +24,18 @@ Array upload(const void* elements, const Dims& shape, Type type, int device) {
   const Work work(device);
   Array result = work.make(shape, type);
   if (!result.data) return result;
-  // The runtime reads pageable memory before it returns. For much of it, that takes a wait which nothing interrupts.
-  if (result.bytes() > 1 << 20) work.stream()->wait();
-  ensure(cudaMemcpyAsync(result.data, elements, result.bytes(), cudaMemcpyHostToDevice, work.context().stream));
-  cudaPointerAttributes attributes;
-  ensure(cudaPointerGetAttributes(&attributes, elements));
-  // A vendor's runtime may have pinned it, unknown to ours.
-  if (attributes.type != cudaMemoryTypeUnregistered || !device_at(device).shares_host_memory) work.stream()->wait();
+  const auto queue = [&](const void* from) {
+    ensure(cudaMemcpyAsync(result.data, from, result.bytes(), cudaMemcpyDefault, work.context().stream));
+  };
+  // The runtime reads pageable memory before it returns. The caller's may have been pinned, by any library.
+  if (result.bytes() <= kLargestStaged) {
+    queue(std::string(static_cast<const char*>(elements), result.bytes()).data());
+    return result;
+  }
+  // Only the wait for earlier work may be interrupted, while nothing is using the host's memory.
+  work.stream()->wait();
+  queue(elements);
+  ensure(cudaStreamSynchronize(work.context().stream));
   return result;
 }
 
@@ -39,8 +45,8 @@ void download(const Array& x, void* elements) {
   const char* from = work.read(source);
   work.stream()->wait();
   if (x.size() == 0) return;
-  ensure(cudaMemcpyAsync(elements, from, x.bytes(), cudaMemcpyDeviceToHost, work.context().stream));
-  work.stream()->wait();
+  ensure(cudaMemcpyAsync(elements, from, x.bytes(), cudaMemcpyDefault, work.context().stream));
+  ensure(cudaStreamSynchronize(work.context().stream));
 }
 
 Number item_of(const Array& x) {
@@ -54,7 +60,8 @@ Array copy_to(const Array& x, int device) {
   if (device == x.device()) return copy(x);
   const Work there(device);
   const Work here(x.device());
-  const Array source = dense(x);
+  // The runtime may know nothing of another library's memory.
+  const Array source = x.memory->block() ? dense(x) : copy(x);
   Array result = empty(x.shape, x.type, device);
   if (x.size() == 0) return result;
   here.stream()->follow(*there.stream());
