@@ -32,4 +32,4 @@ def _unbox(numba_type: SharedArray, value: Any, context: Any) -> Any:
 def register() -> None:
     register_model(SharedArray)(models.ArrayModel)
     typeof_impl.register(Array)(_type_of)
-    unbox(SharedArray)(_unbox)
+    unbox(SharedArray)(_unbox)  # type: ignore[no-untyped-call]

@@ -20,6 +20,8 @@ __all__ = ["csr_array", "csr_matrix"]
 
 Extents: TypeAlias = tuple[int, int]
 
+_NUMBERS = (int, float, complex, np.number)
+
 
 def _as_values(given: object, dtype: DTypeLike | None, device: DeviceLike) -> Array:
     values = asarray(given, dtype=dtype, device=device)
@@ -213,12 +215,12 @@ class csr_array:
         return self._of(self._with(-self.data))
 
     def __mul__(self, factor: Number) -> "csr_array":
-        return self._of(self._with(self.data * factor)) if np.isscalar(factor) else NotImplemented
+        return self._of(self._with(self.data * factor)) if isinstance(factor, _NUMBERS) else NotImplemented
 
     __rmul__ = __mul__
 
     def __truediv__(self, divisor: Number) -> "csr_array":
-        return self._of(self._with(self.data / divisor)) if np.isscalar(divisor) else NotImplemented
+        return self._of(self._with(self.data / divisor)) if isinstance(divisor, _NUMBERS) else NotImplemented
 
     def __reduce__(self) -> tuple[type["csr_array"], tuple[tuple[Array, Array, Array], Extents]]:
         return csr_array, ((self.data, self._arrays.inner, self._arrays.outer), self.shape)
