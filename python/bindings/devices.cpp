@@ -32,7 +32,11 @@ void bind_streams(nb::module_& module) {
       .def(
           "is_idle", [](const SharedStream& self) { return self.stream->is_idle(); }, Unlocked())
       .def(
-          "wait", [](const SharedStream& self) { self.stream->wait(), Memory::drop_finished_owners(); }, Unlocked())
+          "wait",
+          [](const SharedStream& self) {
+            self.stream->note_work(), self.stream->wait(), Memory::drop_finished_owners();
+          },
+          Unlocked())
       .def(
           "follow", [](const SharedStream& self, const SharedStream& other) { self.stream->follow(*other.stream); },
           Unlocked())

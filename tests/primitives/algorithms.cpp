@@ -36,6 +36,22 @@ void check_sort(size_t count, int bits) {
   EXPECT(std::ranges::equal(to_host(sorted, count), order, {}, {}, [&](int64_t i) { return keys[i]; }), count, bits);
 }
 
+/// Most words are small and a few are huge, so the top digit says little.
+template <class Word>
+void check_words(size_t count, int first_bit, int end_bit) {
+  std::vector<Word> words = draw<Word>(count, ~uint64_t{0});
+  for (Word& word : words) word >>= random_bits() % (8 * sizeof word);
+  Word* const sorted = to_device(words);
+  sort_words<Word>({sorted, count}, first_bit, end_bit, {});
+  const auto field = [&](Word word) {
+    return Word(word << (8 * sizeof word - end_bit)) >> (8 * sizeof word - end_bit + first_bit);
+  };
+  std::multimap<Word, Word> in_order;
+  for (const Word word : words) in_order.emplace(field(word), word);
+  EXPECT(std::ranges::equal(to_host(sorted, count), in_order, {}, {}, [](const auto& entry) { return entry.second; }),
+         count, first_bit, end_bit);
+}
+
 void check_scan(size_t count) {
   Numbers numbers = draw<int64_t>(count, 0xffffffffff);
   int64_t* const sums = to_device(numbers);
@@ -90,8 +106,9 @@ void check_hash_table(size_t count) {
 }  // namespace
 
 int main() {
-  for (const size_t count : {0, 1, 77, 30001}) {
+  for (const size_t count : {0, 1, 77, 30001, 70001}) {
     for (const int bits : {5, 18, 64}) check_sort(count, bits);
+    check_words<uint32_t>(count, 0, 32), check_words<uint64_t>(count, 0, 64), check_words<uint64_t>(count, 7, 50);
     check_scan(count), check_select(count), check_hash_table(count);
     for (const Reduction reduction : {Reduction::kSum, Reduction::kLeast, Reduction::kGreatest})
       check_reduce<int64_t>(count, reduction), check_reduce<double>(count, reduction);

@@ -146,6 +146,7 @@ void SourceKernel::launch(const Dims& grid, const Dims& block, const std::vector
   for (std::string& value : values) pointers.push_back(value.data());
   if (checked_size(grid) == 0) return;
 
+  work.stream()->note_work();
   const int shared = std::clamp<int64_t>(shared_bytes, -1, INT32_MAX);
   if (shared > 32 << 10) cuKernelSetAttribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared, kernel_, device);
   const cudaError_t result = cudaLaunchKernel(kernel_, blocks, threads, pointers.data(), shared, work.context().stream);

@@ -1,7 +1,9 @@
 #include "libs/array/stream.h"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -10,6 +12,7 @@
 #include "libs/array/devices.h"
 #include "libs/array/failure.h"
 #include "libs/common/runtime_scopes.h"
+#include "support/spare_threads.h"
 
 namespace sateen::libs::array {
 namespace {
@@ -20,6 +23,7 @@ thread_local std::vector<std::shared_ptr<Stream>> entered_streams;
 struct Independent {
   std::mutex mutex;
   std::vector<const Stream*> streams;
+  std::atomic<size_t> count = 0;
 };
 Independent& independent = *new Independent;
 
@@ -34,22 +38,40 @@ bool is_ready(cudaError_t result) {
   return true;
 }
 
-/// The runtime's own waits cannot be interrupted, so this one asks. It then sleeps a small share of the time so far.
+/// For each device, how many elements its work has touched since it was last known to be idle.
+std::atomic<int64_t>& queued_on(int device) {
+  static auto& all = *new std::vector<std::atomic<int64_t>>(devices().size());
+  return all[device];
+}
+
+using namespace std::chrono_literals;
+constexpr auto kBetweenLooks = 50ms;
+
+/// The runtime's own waits cannot be interrupted, so this one asks. It soon sleeps a small share of the time so far.
 template <class Done>
-void wait_until(int device, const Done& is_done) {
-  using namespace std::chrono;
-  if (is_done()) return;
-  // A thread that spins would take a core from the CPU device's work.
-  const nanoseconds spinning = device_at(device).shares_host_memory ? 60us : 20ms;
-  const auto start = steady_clock::now();
-  for (auto asked = start; !is_done();) {
-    const auto now = steady_clock::now();
-    if (now - start < spinning)
+void poll(const Done& is_done) {
+  const auto start = std::chrono::steady_clock::now();
+  for (auto looked = start; !is_done();) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - start < 20ms)
       std::this_thread::yield();
     else
-      std::this_thread::sleep_for(std::min<nanoseconds>((now - start) / 64, 5ms));
-    if (now - asked > 50ms && on_long_wait) asked = now, on_long_wait();
+      std::this_thread::sleep_for(std::min<std::chrono::nanoseconds>((now - start) / 64, 5ms));
+    if (now - looked > kBetweenLooks && on_long_wait) looked = now, on_long_wait();
   }
+}
+
+/// The CPU device counts on a thread that waits for it to do a share of its work, so another thread waits for us.
+void wait_by_proxy(int device, std::function<cudaError_t()> synchronize) {
+  const auto outcome = std::make_shared<std::promise<cudaError_t>>();
+  std::future<cudaError_t> result = outcome->get_future();
+  run_on_spare_thread([=, synchronize = std::move(synchronize)] {
+    cudaSetDevice(device);
+    outcome->set_value(synchronize());
+  });
+  while (result.wait_for(kBetweenLooks) == std::future_status::timeout)
+    if (on_long_wait) on_long_wait();
+  ensure(result.get());
 }
 
 }  // namespace
@@ -60,13 +82,13 @@ Stream::Stream(int device, bool is_blocking, int priority) : device_(usable(devi
   const OnDevice scope(device_);
   ensure(cudaStreamCreateWithPriority(&handle_, is_blocking ? cudaStreamDefault : cudaStreamNonBlocking, priority));
   const std::scoped_lock lock(independent.mutex);
-  if (!is_blocking) independent.streams.push_back(this);
+  if (!is_blocking) independent.streams.push_back(this), ++independent.count;
 }
 
 Stream::~Stream() {
   if (is_forked()) return;
   const std::scoped_lock lock(independent.mutex);
-  std::erase(independent.streams, this);
+  independent.count -= std::erase(independent.streams, this);
   cudaStreamDestroy(handle_);
 }
 
@@ -97,8 +119,19 @@ bool Stream::is_idle() const {
   return is_ready(cudaStreamQuery(handle_));
 }
 
+void Stream::note_work(int64_t elements) const {
+  queued_on(device_).fetch_add(std::min(elements, kUnknownWork), std::memory_order_relaxed);
+}
+
 void Stream::wait() const {
-  wait_until(device_, [&] { return is_idle(); });
+  if (!device_at(device_).shares_host_memory) return poll([&] { return is_idle(); });
+  const OnDevice scope(device_);
+  int64_t queued = queued_on(device_);
+  if (queued < kUnknownWork)
+    ensure(cudaStreamSynchronize(handle_));
+  else if (!is_idle())
+    wait_by_proxy(device_, [handle = handle_] { return cudaStreamSynchronize(handle); });
+  if (!handle_ && independent.count == 0) queued_on(device_).compare_exchange_strong(queued, 0);
 }
 
 void Stream::follow(const Stream& earlier) const {
@@ -110,6 +143,7 @@ void Stream::follow(const Stream& earlier) const {
 
 void Stream::order_with(uintptr_t other, bool goes_first) const {
   const OnDevice scope(usable(device_));
+  note_work();
   auto* const handle = reinterpret_cast<cudaStream_t>(other);
   unsigned flags = 0;
   if (handle == cudaStreamPerThread || cudaStreamGetFlags(handle, &flags) != cudaSuccess) {
@@ -147,6 +181,7 @@ void Event::record(const Stream& stream) {
 void Event::hold_back(const Stream& stream) const {
   const OnDevice scope(usable(stream.device()));
   ensure(cudaStreamWaitEvent(stream.handle(), handle_, 0));
+  stream.note_work();
 }
 
 bool Event::is_done() const {
@@ -155,7 +190,8 @@ bool Event::is_done() const {
 }
 
 void Event::wait() const {
-  wait_until(device_, [&] { return is_done(); });
+  if (!device_at(device_).shares_host_memory) return poll([&] { return is_done(); });
+  if (!is_done()) wait_by_proxy(device_, [handle = handle_] { return cudaEventSynchronize(handle); });
 }
 
 double Event::milliseconds_since(const Event& start) const {
@@ -174,7 +210,7 @@ void wait_for_device(int device) {
     for (const Stream* stream : independent.streams)
       if (stream->device() == device) legacy.follow(*stream);
   }
-  legacy.wait();
+  legacy.note_work(), legacy.wait();
   // What is left is on other libraries' streams.
   const OnDevice scope(device);
   ensure(cudaDeviceSynchronize());

@@ -2,6 +2,7 @@
 #pragma once
 #include <cuda_runtime_api.h>
 
+#include <cstdint>
 #include <memory>
 
 namespace sateen::libs::array {
@@ -26,6 +27,8 @@ class Stream {
   /// The legacy stream's is null, and means it only while its device is the current one.
   cudaStream_t handle() const { return handle_; }
   bool is_idle() const;
+  /// Says that work on so many elements is queued. A wait for little is quicker, since it need not be interruptible.
+  void note_work(int64_t elements = kUnknownWork) const;
   void wait() const;
   /// Later work waits for all that `earlier`, a stream of any device, has now.
   void follow(const Stream& earlier) const;
@@ -33,6 +36,8 @@ class Stream {
   void order_with(uintptr_t other, bool goes_first) const;
 
  private:
+  static constexpr int64_t kUnknownWork = 1 << 20;
+
   explicit Stream(int device) : device_(device) {}
 
   int device_;

@@ -96,6 +96,10 @@ void lend_to_host(const Array& x) {
   x.memory->share_with_host();
 }
 
-void lend_to_legacy_stream(const Array& x) { x.memory->write_on(Stream::legacy(x.device())); }
+void lend_to_legacy_stream(const Array& x) {
+  const auto& legacy = Stream::legacy(x.device());
+  x.memory->write_on(legacy);
+  legacy->note_work();
+}
 
 }  // namespace sateen::libs::array

@@ -41,7 +41,9 @@ Work::~Work() noexcept(false) {
 }
 
 Array Work::make(const Dims& shape, Type type) const {
-  auto memory = std::make_shared<Memory>(checked_size(shape) * size_of(type), stream_);
+  const int64_t size = checked_size(shape);
+  auto memory = std::make_shared<Memory>(size * size_of(type), stream_);
+  stream_->note_work(size);
   char* data = static_cast<char*>(memory->block());
   return {.memory = std::move(memory), .data = data, .type = type, .shape = shape, .strides = dense_strides(shape)};
 }
@@ -53,6 +55,7 @@ char* Work::use(const Array& x, bool writes) const {
          device_at(here).name, x.device(), device_at(x.device()).name);
   if (writes && !x.is_writable) fail(Cause::kValue, "the array is read-only");
   writes ? x.memory->write_on(stream_) : x.memory->read_on(stream_);
+  stream_->note_work(x.size());
   must_finish_ |= x.memory->is_shared_with_host();
   return x.data;
 }

@@ -1,47 +1,37 @@
-// Each algorithm goes to CUB, or on the CPU device to a plain loop, which needs no lowering and moves less memory.
+// Each algorithm goes to CUB, or on the CPU device to host code, which needs no long lowering and moves less memory.
 #include "libs/primitives/algorithms.h"
 
 #include <algorithm>
-#include <array>
+#include <functional>
 #include <limits>
 #include <numeric>
 
 #include "libs/common/buffer.h"
 #include "libs/common/status.h"
+#include "libs/common/workers.h"
+#include "libs/primitives/host_sort.h"
 #include "libs/primitives/on_cub.h"
 
 namespace sateen::libs::primitives {
 namespace {
 
-/// There may be no values.
-template <class Word>
-struct Pairs {
-  Word* keys;
-  int64_t* values = nullptr;
-};
-
-/// A radix sort from the lowest digit up, which skips a digit that all keys share.
-template <class Word>
-void sort_on_host(Pairs<Word> pairs, Pairs<Word> spare, size_t count, int first_bit, int end_bit) {
-  constexpr int kDigitBits = 8;
-  Pairs<Word> from = pairs, to = spare;
-  for (int shift = first_bit; shift < end_bit; shift += kDigitBits) {
-    const Word mask = (1U << std::min(kDigitBits, end_bit - shift)) - 1;
-    std::array<size_t, 1 << kDigitBits> next{};
-    for (size_t i = 0; i < count; ++i) ++next[from.keys[i] >> shift & mask];
-    if (next[from.keys[0] >> shift & mask] == count) continue;
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), size_t{0});
-    for (size_t i = 0; i < count; ++i) {
-      const Word key = from.keys[i];
-      const size_t place = next[key >> shift & mask]++;
-      to.keys[place] = key;
-      if (to.values) to.values[place] = from.values[i];
-    }
-    std::swap(from, to);
-  }
-  if (from.keys == pairs.keys) return;
-  std::copy_n(from.keys, count, pairs.keys);
-  if (pairs.values) std::copy_n(from.values, count, pairs.values);
+void select_on_host(std::span<const bool> flags, int64_t* positions, int64_t* count, const Context& context) {
+  const Parts parts(flags.size(), context);
+  const Buffer<int64_t> held(parts.count - 1, context);
+  int64_t* const counts = held.data();
+  const auto* bytes = reinterpret_cast<const uint8_t*>(flags.data());
+  on_workers(parts.count - 1, context, [=](int64_t part) {
+    counts[part] = std::count_if(bytes + parts.begin(part), bytes + parts.end(part), std::identity());
+  });
+  on_workers(parts.count, context, [=](int64_t part) {
+    int64_t* next = positions + std::reduce(counts, counts + part);
+    // Each position is written, and kept only if its flag is set. So the last to be written must be one of those.
+    int64_t end = parts.end(part);
+    const int64_t begin = parts.begin(part);
+    while (end > begin && !bytes[end - 1]) --end;
+    for (int64_t i = begin; i < end; ++i) *next = i, next += bytes[i] != 0;
+    if (part == parts.count - 1) *count = next - positions;
+  });
 }
 
 void clear(int64_t* count, const Context& context) { check(cudaMemsetAsync(count, 0, sizeof *count, context.stream)); }
@@ -52,10 +42,7 @@ void sort_pairs(std::span<uint64_t> keys, int64_t* values, int bits, const Conte
   require(bits >= 0 && bits <= 64);
   if (keys.size() < 2 || bits == 0) return;
   if (!context.device->host_may_compute) return on_cub::sort_pairs(keys, values, bits, context);
-  const Buffer<uint64_t> spare_keys(keys.size(), context);
-  const Buffer<int64_t> spare_values(keys.size(), context);
-  const Pairs<uint64_t> spare{spare_keys.data(), spare_values.data()};
-  enqueue_on_host([=] { sort_on_host({keys.data(), values}, spare, keys.size(), 0, bits); }, context);
+  sort_on_host(keys, values, 0, bits, context);
 }
 
 template <class Word>
@@ -63,9 +50,7 @@ void sort_words(std::span<Word> words, int first_bit, int end_bit, const Context
   require(first_bit >= 0 && first_bit <= end_bit && end_bit <= std::numeric_limits<Word>::digits);
   if (words.size() < 2 || first_bit == end_bit) return;
   if (!context.device->host_may_compute) return on_cub::sort_words(words, first_bit, end_bit, context);
-  const Buffer<Word> spare_words(words.size(), context);
-  const Pairs<Word> spare{spare_words.data()};
-  enqueue_on_host([=] { sort_on_host({words.data()}, spare, words.size(), first_bit, end_bit); }, context);
+  sort_on_host(words, nullptr, first_bit, end_bit, context);
 }
 
 template void sort_words(std::span<uint32_t>, int, int, const Context&);
@@ -80,13 +65,7 @@ void exclusive_sum(std::span<int64_t> numbers, const Context& context) {
 void select(std::span<const bool> flags, int64_t* positions, int64_t* count, const Context& context) {
   if (flags.empty()) return clear(count, context);
   if (!context.device->host_may_compute) return on_cub::select(flags, positions, count, context);
-  const auto work = [=] {
-    int64_t* next = positions;
-    for (size_t i = 0; i < flags.size(); ++i)
-      if (flags[i]) *next++ = i;
-    *count = next - positions;
-  };
-  enqueue_on_host(work, context);
+  select_on_host(flags, positions, count, context);
 }
 
 template <class T>
