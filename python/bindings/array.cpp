@@ -14,7 +14,7 @@ namespace {
 
 template <class Function>
 auto unlocked(const Function& function) {
-  const nb::gil_scoped_release release;
+  const Unlock unlock;
   return function();
 }
 
@@ -24,11 +24,13 @@ std::optional<Operand> operand_from(nb::handle object) {
   return {};
 }
 
-/// Nothing for an object that may know the operator itself. NumPy would take the array to the host, unasked.
+/// Nothing for an object that may know the operator itself. Other data is refused, since NumPy would take the array to
+/// the host unasked, and Python would compare identities.
 std::optional<Operand> other_operand(nb::handle object) {
   auto operand = operand_from(object);
-  if (!operand && is_numpy_array(object))
-    fail(Cause::kType, "one operand is a NumPy array: put it on the device with sateen.array.asarray");
+  if (!operand && (PyList_Check(object.ptr()) || PyTuple_Check(object.ptr()) || nb::hasattr(object, "__dlpack__")))
+    fail(Cause::kType, "one operand is a {}: put it on the device with sateen.array.asarray",
+         is_numpy_array(object) ? "NumPy array" : nb::inst_name(object).c_str());
   return operand;
 }
 
@@ -53,7 +55,7 @@ Subscript::value_type item_from(nb::handle item, const Array& x) {
     return static_cast<int64_t>(std::clamp<__int128>(number->whole, INT64_MIN, INT64_MAX));
   const bool is_list = PyList_Check(item.ptr()) || PyTuple_Check(item.ptr()) || PyRange_Check(item.ptr());
   if (is_list && nb::len(item) == 0) return brought(item, x, dtype_for(Type::kInt64));
-  if (is_list || is_numpy_array(item) || (number && number->kind == Kind::kBool)) return brought(item, x);
+  if (is_list || nb::hasattr(item, "__dlpack__") || (number && number->kind == Kind::kBool)) return brought(item, x);
   if (const auto index = PyIndex_Check(item.ptr()) ? dims_from(item) : std::nullopt) return (*index)[0];
   fail(Cause::kIndex, "an index must be an integer, a slice, an ellipsis, None or an array, not {}",
        nb::inst_name(item).c_str());

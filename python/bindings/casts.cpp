@@ -70,8 +70,10 @@ std::optional<Dims> dims_from(nb::handle object) noexcept {
     dims.push_back(PyNumber_AsSsize_t(item, nullptr));
     return !PyErr_Occurred();
   };
-  if (!PyTuple_Check(object.ptr()) && !PyList_Check(object.ptr()))
-    return add(object.ptr()) ? std::optional(dims) : without_error();
+  const bool is_sequence = PyTuple_Check(object.ptr()) || PyList_Check(object.ptr()) || PyRange_Check(object.ptr());
+  if (!is_sequence && add(object.ptr())) return dims;
+  PyErr_Clear(), dims.clear();
+  if (!is_sequence && !is_numpy_array(object)) return {};
   const nb::object items = nb::steal(PySequence_Tuple(object.ptr()));
   for (Py_ssize_t i = 0; items && i < PyTuple_GET_SIZE(items.ptr()); ++i)
     if (!add(PyTuple_GET_ITEM(items.ptr(), i))) return without_error();

@@ -8,6 +8,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include "libs/array/number.h"
 
@@ -16,8 +17,28 @@ namespace sateen::python {
 namespace nb = nanobind;
 using namespace libs::array;
 
+/// Gives up the interpreter's lock. A thread that comes back for it while Python exits stays here.
+class Unlock {
+ public:
+  Unlock() = default;
+  Unlock(const Unlock&) = delete;
+  ~Unlock() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {  // Python would end the thread by unwinding it, through frames that allow no exception.
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 /// For a function that does a device's work.
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using Unlocked = nb::call_guard<Unlock>;
+
+/// Gives each of the module's functions a last overload, which says in users' terms what it could not take.
+void explain_wrong_arguments(nb::module_& module);
 
 void import_numpy();
 nb::handle dtype_for(Type type);

@@ -63,7 +63,7 @@ Array from_capsule(nb::handle capsule, int device, bool is_the_hosts) {
                   is_writable,
                   is_the_hosts,
                   tensor};
-  const nb::gil_scoped_release release;
+  const Unlock unlock;
   return adopt(std::move(foreign), device);
 }
 

@@ -10,22 +10,20 @@ namespace sateen::python {
 namespace {
 
 void bind_elementwise(nb::module_& module) {
-  // A function for each operation, so that a wrong argument's message has its name.
-  nb::dict unary, binary;
+  nb::module_ functions = module.def_submodule("elementwise");
   for (int each = 0; each <= static_cast<int>(Unary::kTanh); ++each) {
     const auto operation = static_cast<Unary>(each);
-    const std::string name(name_of(operation));
-    unary[name.c_str()] = nb::cpp_function([operation](const Array& x) { return apply(operation, x); },
-                                           nb::name(name.c_str()), Unlocked());
+    functions.def(
+        std::string(name_of(operation)).c_str(), [operation](const Array& x) { return apply(operation, x); },
+        Unlocked());
   }
   for (int each = 0; each <= static_cast<int>(Binary::kNextAfter); ++each) {
     const auto operation = static_cast<Binary>(each);
-    const std::string name(name_of(operation));
-    binary[name.c_str()] =
-        nb::cpp_function([operation](const Operand& a, const Operand& b) { return apply(operation, a, b); },
-                         nb::name(name.c_str()), Unlocked());
+    functions.def(
+        std::string(name_of(operation)).c_str(),
+        [operation](const Operand& a, const Operand& b) { return apply(operation, a, b); }, Unlocked());
   }
-  module.attr("unary") = unary, module.attr("binary") = binary;
+  explain_wrong_arguments(functions);
   module.def("where", &choose, Unlocked());
 }
 

@@ -83,7 +83,7 @@ void bind_libraries(nb::module_& module) {
                         int64_t shared_bytes) {
         std::vector<SourceKernel::Argument> arguments;
         for (const nb::handle each : given) arguments.push_back(argument_from(each));
-        const nb::gil_scoped_release release;
+        const Unlock unlock;
         self.launch(grid, block, arguments, shared_bytes);
       });
 }

@@ -1,6 +1,7 @@
 // sateen._native. Its functions are private to the package, and _native.pyi gives their types.
 #include "bindings/casts.h"
 #include "libs/array/failure.h"
+#include "libs/array/pool.h"
 #include "libs/common/status.h"
 
 namespace sateen::python {
@@ -48,7 +49,13 @@ void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
+void collect_garbage() {
+  const nb::gil_scoped_acquire lock;
+  PyGC_Collect();
+}
+
 void handle_signals() {
+  if (gettid() != getpid()) return;
   const nb::gil_scoped_acquire lock;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
 }
@@ -61,11 +68,12 @@ NB_MODULE(_native, module) {
   // Arrays that are alive at exit are no fault.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(raise_in_python);
-  on_long_wait = handle_signals;
+  on_long_wait = handle_signals, on_lack_of_memory = collect_garbage;
   import_numpy();
   bind_devices(module);
   bind_array(module);
   bind_functions(module);
   bind_exchange(module);
   bind_libraries(module);
+  explain_wrong_arguments(module);
 }

@@ -133,7 +133,7 @@ class MemoryPool:
     def limit(self, limit: int | None) -> None:
         if limit is not None and limit < 0:
             raise ValueError(f"a limit is a number of bytes or None, not {limit}")
-        self._pool.set_limit(limit)
+        self._pool.set_limit(None if limit is None else int(limit))
 
     def release(self) -> None:
         """Waits for the device, and gives it back all the memory that no array uses."""

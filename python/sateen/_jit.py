@@ -6,7 +6,7 @@ import numpy as np
 from numba.core import types
 from numba.core.boxing import unbox_array
 from numba.core.cgutils import is_null
-from numba.extending import models, register_model, typeof_impl, unbox
+from numba.extending import lower_cast, models, register_model, typeof_impl, unbox
 
 from sateen.array import Array
 
@@ -32,4 +32,5 @@ def _unbox(numba_type: SharedArray, value: Any, context: Any) -> Any:
 def register() -> None:
     register_model(SharedArray)(models.ArrayModel)
     typeof_impl.register(Array)(_type_of)
-    unbox(SharedArray)(_unbox)  # type: ignore[no-untyped-call]
+    lower_cast(SharedArray, types.Array)(lambda context, builder, source, target, value: value)
+    unbox(SharedArray)(_unbox)

@@ -1,13 +1,14 @@
 """CUDA C++ from a string."""
 
 import functools
+import operator
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from sateen import _native, array
 from sateen._installation import restore_links
-from sateen.array._types import Shape
+from sateen.array._types import Shape, as_shape
 
 
 @functools.lru_cache(maxsize=128)
@@ -29,7 +30,7 @@ def _as_argument(value: object) -> object:
 class Kernel:
     """The `__global__` function `name` in `source`, compiled now for every device. Raises CompileError.
 
-    The name may be qualified and have template arguments, and needs no `extern "C"`. The options are sateen-cc's.
+    The name may be qualified and have template arguments, and needs no `extern "C"`. The options are NVRTC's.
 
         kernel[grid, block](x, y, 2.0, x.size)
     """
@@ -47,7 +48,13 @@ class Kernel:
 
     def __call__(self, grid: Shape, block: Shape, arguments: Sequence[object] = (), *, shared_bytes: int = 0) -> None:
         """Queues a launch in the current stream of the arrays' device. Each argument must suit its parameter."""
-        self._kernel.launch(grid, block, [_as_argument(each) for each in arguments], shared_bytes)
+        try:
+            sizes = [[operator.index(each) for each in as_shape(shape)] for shape in (grid, block, shared_bytes)]
+        except TypeError:
+            raise TypeError(
+                f"a grid, a block and shared bytes are integers, not {grid}, {block} and {shared_bytes}"
+            ) from None
+        self._kernel.launch(sizes[0], sizes[1], [_as_argument(each) for each in arguments], sizes[2][0])
 
     def __getitem__(self, shape: tuple[Shape, Shape] | tuple[Shape, Shape, int]) -> Callable[..., None]:
         if not isinstance(shape, tuple) or len(shape) not in (2, 3):

@@ -122,11 +122,14 @@ x = xp.empty(40 * mib, dtype="uint8")
 with pytest.raises(MemoryError, match="limit is 67108864"):
     x.copy()
 assert pool.used_bytes == 40 * mib
-del x
+cycle = [x]
+cycle.append(cycle)
+del x, cycle
 for size in range(1, 40):
     xp.empty(size * mib, dtype="uint8")
     sateen.synchronize()
-    assert pool.used_bytes == 0 and pool.reserved_bytes <= pool.limit + size * mib
+    assert pool.reserved_bytes <= pool.limit + size * mib
+assert pool.used_bytes == 0
 pool.limit = None
 assert pool.reserved_bytes > 0
 pool.release()
@@ -168,3 +171,16 @@ print(x.tolist())
     before, after, parent = run_script(script, timeout=60).stdout.splitlines()
     assert before == parent == "[0.0]"
     assert "forked" in after and "spawn" in after
+
+
+def test_a_daemon_thread_does_not_spoil_the_exit():
+    script = """
+import threading
+x, started = xp.zeros(1), threading.Event()
+def work():
+    while True:
+        x.item(), started.set()
+threading.Thread(target=work, daemon=True).start()
+started.wait()
+"""
+    assert run_script(script, timeout=60).stderr == ""

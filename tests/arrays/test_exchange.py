@@ -1,6 +1,7 @@
 import copy
 import gc
 import pickle
+import sys
 import weakref
 
 import numpy as np
@@ -83,7 +84,15 @@ def test_read_only_memory_stays_so():
     assert not np.asarray(xp.broadcast_to(xp.ones(1), 3)).flags.writeable
 
 
-def test_the_cuda_array_interface_is_taken():
+@on_cpu
+def test_the_host_is_not_offered_as_a_gpu_nor_backwards():
+    assert run_script("print(hasattr(xp.zeros(1), '__cuda_array_interface__'))").stdout == "False\n"
+    assert np.from_dlpack(xp.zeros(3, dtype="float32")[::-1]).strides == (4,)
+
+
+def test_the_cuda_array_interface_is_taken(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sateen.numba", None)
+
     class Foreign:
         def __init__(self, x, **changes):
             self.x, self.__cuda_array_interface__ = x, x.__cuda_array_interface__ | changes
@@ -110,7 +119,10 @@ import numba
 @numba.njit
 def work(x):
     x[0, 0] = 10
-    return np.sum(x * 2), x[1]
+    row = x[1]
+    for _ in range(1):
+        x = x * 2
+    return np.sum(x), row
 x = xp.ones((2, 3)) + 1
 total, row = work(x)
 print(total, row, x[0, 0], work(np.ones((2, 2)))[0], work(x.mT)[0])

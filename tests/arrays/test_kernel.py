@@ -85,3 +85,12 @@ try: sateen.synchronize()
 except sateen.DeviceError as error: print(error)
 """
     assert "cudaErrorIllegalAddress" in run_script(script).stdout
+
+
+def test_a_source_may_define_common_names_and_needs_aligned_arrays():
+    source = "#define T float4\n#define size 1\n#define of 2\n__global__ void k(T* p) { p->w = size + of; }"
+    kernel, x = sateen.Kernel(source, "k"), xp.zeros(8, dtype="float32")
+    kernel[1, 1](x[4:])
+    assert x[-1].item() == 3
+    with pytest.raises(ValueError, match="aligned to 16"):
+        kernel[1, 1](x[1:])

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -10,17 +10,21 @@ from numpy.typing import DTypeLike
 from sateen import _native
 from sateen._devices import DeviceLike, ordinal_of
 from sateen._native import Array
-from sateen.array._types import Number, Shape, as_dtype
+from sateen.array._types import Number, Shape, as_dtype, iinfo
 
 
 def _beside(x: Array, device: DeviceLike) -> int:
+    if not isinstance(x, Array):
+        raise TypeError(f"the model must be an array on a device, not a {type(x).__module__}.{type(x).__name__}")
     return x._ordinal if device is None else ordinal_of(device)
 
 
-def _default_type(*numbers: Number) -> DTypeLike:
-    if len(numbers) == 1 and isinstance(numbers[0], np.generic):
-        return numbers[0].dtype
-    return np.result_type(*(0 if type(each) is int else each for each in numbers))
+def _on_host(number: Any) -> Any:
+    return number.get()[()] if isinstance(number, Array) and number.ndim == 0 else number
+
+
+def _default_type(number: Number) -> DTypeLike:
+    return int if type(number) is int else np.asarray(number).dtype
 
 
 def empty(shape: Shape, *, dtype: DTypeLike | None = None, device: DeviceLike = None) -> Array:
@@ -28,6 +32,7 @@ def empty(shape: Shape, *, dtype: DTypeLike | None = None, device: DeviceLike = 
 
 
 def full(shape: Shape, fill_value: Number, *, dtype: DTypeLike | None = None, device: DeviceLike = None) -> Array:
+    fill_value = _on_host(fill_value)
     wanted = as_dtype(_default_type(fill_value) if dtype is None else dtype)
     return _native.full(shape, fill_value, wanted, ordinal_of(device))
 
@@ -41,11 +46,11 @@ def ones(shape: Shape, *, dtype: DTypeLike | None = None, device: DeviceLike = N
 
 
 def empty_like(x: Array, /, *, dtype: DTypeLike | None = None, device: DeviceLike = None) -> Array:
-    return _native.empty(x.shape, as_dtype(dtype, x.dtype), _beside(x, device))
+    return empty(device=_beside(x, device), shape=x.shape, dtype=as_dtype(dtype, x.dtype))
 
 
 def full_like(x: Array, /, fill_value: Number, *, dtype: DTypeLike | None = None, device: DeviceLike = None) -> Array:
-    return _native.full(x.shape, fill_value, as_dtype(dtype, x.dtype), _beside(x, device))
+    return full(device=_beside(x, device), shape=x.shape, fill_value=fill_value, dtype=as_dtype(dtype, x.dtype))
 
 
 def zeros_like(x: Array, /, *, dtype: DTypeLike | None = None, device: DeviceLike = None) -> Array:
@@ -65,14 +70,17 @@ def arange(
     dtype: DTypeLike | None = None,
     device: DeviceLike = None,
 ) -> Array:
-    if stop is None:
-        start, stop = 0, start
+    start, stop, step = map(_on_host, (0, start, step) if stop is None else (start, stop, step))
     if step == 0:
         raise ValueError("the step of arange cannot be 0")
     if all(isinstance(each, int | np.integer) for each in (start, stop, step)):
         count, wanted = -((int(start) - int(stop)) // int(step)), as_dtype(dtype, int)
     else:
         count, wanted = math.ceil((stop - start) / step), as_dtype(dtype)
+    if wanted.kind in "iu" and count > 0:
+        ends = [int(start), int(start) + (count - 1) * int(step)]
+        if min(ends) < iinfo(wanted).min or max(ends) > iinfo(wanted).max:
+            raise OverflowError(f"the integers from {ends[0]} to {ends[1]} do not all fit {wanted}")
     return _native.progression(start, step, min(max(count, 0), 2**62), wanted, ordinal_of(device))
 
 
@@ -86,6 +94,9 @@ def linspace(
     device: DeviceLike = None,
     endpoint: bool = True,
 ) -> Array:
+    start, stop = _on_host(start), _on_host(stop)
+    if as_dtype(dtype).kind in "iu":
+        return (linspace(start, stop, num, device=device, endpoint=endpoint) // 1).astype(as_dtype(dtype))
     if np.iscomplexobj(start) or np.iscomplexobj(stop):
         points = empty(num, dtype=as_dtype(dtype, complex), device=device)
         points.real[...] = linspace(start.real, stop.real, num, device=device, endpoint=endpoint)

@@ -4,6 +4,8 @@ import builtins
 from collections.abc import Callable
 from typing import TypeVar
 
+import numpy as np
+
 from sateen import _native
 from sateen._native import Array
 from sateen.array._creation import zeros_like
@@ -19,12 +21,12 @@ def _named(function: Function, name: str) -> Function:
 
 
 def _unary(name: str) -> Callable[[Array], Array]:
-    native = _native.unary[name]
+    native = getattr(_native.elementwise, name)
     return _named(lambda x, /: native(x), name)
 
 
 def _binary(name: str) -> Callable[[Array | Number, Array | Number], Array]:
-    native = _native.binary[name]
+    native = getattr(_native.elementwise, name)
     return _named(lambda x1, x2, /: native(x1, x2), name)
 
 
@@ -88,10 +90,10 @@ remainder = _binary("remainder")
 subtract = _binary("subtract")
 
 
-def _truth(x: Array | Number) -> Array | bool:
+def _truth(x: Array | Number) -> Array | Number:
     if isinstance(x, Array):
         return x if x.dtype.kind == "b" else x != 0
-    return bool(x)
+    return bool(x) if np.isscalar(x) else x
 
 
 def logical_and(x1: Array | Number, x2: Array | Number, /) -> Array:
@@ -133,14 +135,15 @@ def imag(x: Array, /) -> Array:
 
 
 def clip(x: Array, /, min: Array | float | None = None, max: Array | float | None = None) -> Array:
-    """The result has the type of `x`."""
+    """The result has the type of `x`, unless that holds integers and a bound is a float."""
     clipped = x
     for bound, limit in ((min, maximum), (max, minimum)):
         if isinstance(bound, int) and x.dtype.kind in "iu":
             bound = builtins.min(builtins.max(bound, iinfo(x).min), iinfo(x).max)
         if bound is not None:
             clipped = limit(clipped, bound)
-    return clipped if clipped is not x and clipped.dtype == x.dtype else _native.converted(clipped, x.dtype)
+    is_promoted = clipped.dtype.kind == "f" and x.dtype.kind != "f"
+    return clipped if clipped is not x and (is_promoted or clipped.dtype == x.dtype) else clipped.astype(x.dtype)
 
 
 def where(condition: Array, x1: Array | Number, x2: Array | Number, /) -> Array:

@@ -1,5 +1,6 @@
 """Arrays from other libraries' and the host's, and the protocols by which those take ours."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,17 @@ _LEGACY_STREAM, _NO_STREAM = 1, -1
 _VERSION = (1, 0)
 
 
+def _require_imaginary_kept(source: DType, target: DType) -> None:
+    if source.kind == "c" and target.kind not in "cb":
+        raise TypeError(f"{source} would lose its imaginary part as {target}: take real() or imag() first")
+
+
 def _placed(x: Array, dtype: DType | None, device: DeviceLike, copy: bool | None) -> Array:
     moves = device is not None and ordinal_of(device) != x._ordinal
     converts = dtype is not None and dtype != x.dtype
     if copy is False and (moves or converts):
         raise ValueError(f"it takes a copy to make {dtype or x.dtype} on {Device(device)} of {x.dtype} on {x.device}")
+    _require_imaginary_kept(x.dtype, dtype or x.dtype)
     if moves:
         x = _native.copy_to(x, ordinal_of(device))
     if converts or (copy and not moves):
@@ -29,6 +36,7 @@ def _placed(x: Array, dtype: DType | None, device: DeviceLike, copy: bool | None
 
 
 def _from_host(host: NDArray[Any], dtype: DType, ordinal: int, copy: bool | None) -> Array:
+    _require_imaginary_kept(host.dtype, dtype)
     fits = host.dtype == dtype and all(each % dtype.itemsize == 0 for each in (host.ctypes.data, *host.strides))
     if not copy and fits and _native.describe(ordinal).shares_host_memory and (host.flags.writeable or copy is False):
         return _native.from_capsule(host.__dlpack__(max_version=_VERSION), ordinal, True)
@@ -105,10 +113,7 @@ def _imported(x: Any, device: DeviceLike, copy: bool | None) -> Array:
 
 
 def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
-    wanted = as_dtype(dtype)
-    if x.dtype.kind == "c" and wanted.kind not in "cb":
-        raise TypeError(f"{x.dtype} would lose its imaginary part as {wanted}: take real() or imag() first")
-    return _placed(x, wanted, device, copy or None)
+    return _placed(x, as_dtype(dtype), device, copy or None)
 
 
 def to_device(x: Array, device: DeviceLike, /, *, stream: Stream | None = None) -> Array:
@@ -156,8 +161,8 @@ def to_dlpack(
         return asnumpy(x).__dlpack__(max_version=max_version)
     if wanted != own or own[0] not in (_HOST, _CUDA):
         raise BufferError(f"an array on {x.device} cannot be shared as one on DLPack's device {wanted}")
-    # PyTorch has no negative strides.
-    is_backwards = own[0] == _CUDA and any(stride < 0 for stride in x.strides)
+    # PyTorch aborts at a negative stride.
+    is_backwards = any(stride < 0 for stride in x.strides)
     needs_copy = not x._is_writable and (max_version or (0, 0)) < _VERSION
     if needs_copy and copy is False:
         raise BufferError("only DLPack 1.0 and later can say that an array is read-only")
@@ -174,6 +179,8 @@ def to_dlpack(
 
 def cuda_interface(x: Array) -> dict[str, Any]:
     """Its stream is always the legacy one, which is the only one that both NVIDIA's runtime and ours know."""
+    if dlpack_device(x)[0] != _CUDA and "sateen.numba" not in sys.modules:
+        raise AttributeError(f"an array on {x.device} has __cuda_array_interface__ only under sateen.numba")
     _native.lend_to_legacy_stream(x)
     return {
         "version": 3,

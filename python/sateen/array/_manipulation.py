@@ -87,6 +87,7 @@ def concat(arrays: Sequence[Array], /, *, axis: int | None = 0) -> Array:
 
 
 def stack(arrays: Sequence[Array], /, *, axis: int = 0) -> Array:
+    arrays = list(arrays)
     if len({x.shape for x in arrays}) > 1:
         raise ValueError(f"arrays to stack need one shape, not {[x.shape for x in arrays]}")
     return _native.concat([expand_dims(x, axis) for x in arrays], axis)

@@ -12,7 +12,7 @@ from sateen import _native
 from sateen._devices import Device
 from sateen._native import Array
 from sateen.array import _elementwise, _exchange, _manipulation, _reductions
-from sateen.array._types import VERSIONS, Axes, Shape, as_dtype
+from sateen.array._types import VERSIONS, Axes, as_dtype
 
 
 def _namespace(x: Array, /, *, api_version: str | None = None) -> ModuleType:
@@ -73,17 +73,45 @@ def _view(x: Array, dtype: DTypeLike) -> Array:
     return _native.reinterpreted(x, as_dtype(dtype))
 
 
-def _transpose(x: Array, axes: Shape | None = None) -> Array:
-    return _native.permute(x, tuple(range(x.ndim))[::-1] if axes is None else axes)
+def _transpose(x: Array, *axes: Any) -> Array:
+    order = axes[0] if len(axes) == 1 else axes or None
+    return _native.permute(x, tuple(range(x.ndim))[::-1] if order is None else order)
 
 
-def _with_axis_first(function: Callable[..., Array]) -> Callable[..., Array]:
-    def method(x: Array, axis: Axes = None, **options: Any) -> Array:
+def _as_numpy_calls_it(function: Callable[..., Array]) -> Callable[..., Array]:
+    def method(
+        x: Array, axis: Axes = None, *, dtype: DTypeLike | None = None, out: None = None, **options: Any
+    ) -> Array:
+        if out is not None:
+            raise TypeError("a reduction takes no `out`: assign its result")
         if "ddof" in options:
             options["correction"] = options.pop("ddof")
+        if function in (_reductions.sum, _reductions.prod):
+            options["dtype"] = dtype
+        elif dtype is not None:
+            x = x.astype(dtype, copy=False)
         return function(x, axis=axis, **options)
 
     return method
+
+
+def _part(function: Callable[[Array], Array]) -> property:
+    def assign(x: Array, values: object) -> None:
+        if function is _elementwise.imag and x.dtype.kind != "c":
+            raise TypeError(f"an array of {x.dtype} has no imaginary part to set")
+        function(x)[...] = values
+
+    return property(function, assign)
+
+
+def _multiply_in_place(x: Array, other: Array, /) -> Array:
+    product = x @ other
+    if product.shape != x.shape or not np.can_cast(product.dtype, x.dtype, "same_kind"):
+        raise ValueError(
+            f"{x.dtype} of shape {x.shape} cannot take a product of {product.dtype} and shape {product.shape}"
+        )
+    x[...] = product
+    return x
 
 
 def _cumsum(x: Array, axis: int | None = None, dtype: DTypeLike | None = None) -> Array:
@@ -104,6 +132,9 @@ def add_to_array() -> None:
         "__int__": lambda x, /: int(x.item()),
         "__float__": lambda x, /: float(x.item()),
         "__complex__": lambda x, /: complex(x.item()),
+        "__round__": lambda x, digits=None: round(x.item(), digits),
+        "__divmod__": lambda x, other: (x // other, x % other),
+        "__imatmul__": _multiply_in_place,
         "__index__": _index,
         "__len__": _length,
         "__iter__": _rows,
@@ -116,20 +147,21 @@ def add_to_array() -> None:
         "__reduce__": lambda x: (_restored, (_exchange.asnumpy(x),)),
         "device": property(lambda x: Device(x._ordinal)),
         "T": property(_transpose),
-        "real": property(_elementwise.real),
-        "imag": property(_elementwise.imag),
+        "real": _part(_elementwise.real),
+        "imag": _part(_elementwise.imag),
         "to_device": _exchange.to_device,
         "astype": _exchange.astype,
         "get": _exchange.asnumpy,
         "tolist": lambda x: _exchange.asnumpy(x).tolist(),
         "reshape": _reshape,
         "ravel": lambda x: _native.reshape(x, -1),
+        "flatten": lambda x: _native.reshape(x.copy(), -1),
         "transpose": _transpose,
         "view": _view,
         "conj": _elementwise.conj,
         "cumsum": _cumsum,
     }
     for name in ("all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "std", "sum", "var"):
-        members[name] = _with_axis_first(getattr(_reductions, name))
+        members[name] = _as_numpy_calls_it(getattr(_reductions, name))
     for name, member in members.items():
         setattr(Array, name, member)

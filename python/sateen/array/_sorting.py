@@ -2,11 +2,13 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from sateen import _native
 from sateen._native import Array
 from sateen.array._creation import empty_like, full, ones, zeros
 from sateen.array._manipulation import concat, diff, reshape
-from sateen.array._types import Number, result_type
+from sateen.array._types import Number, iinfo, result_type
 
 
 class UniqueAll(NamedTuple):
@@ -41,9 +43,13 @@ def nonzero(x: Array, /) -> tuple[Array, ...]:
 def _beside(x: Array | Number, other: Array | Number) -> Array:
     if isinstance(x, Array):
         return x
-    if not isinstance(other, Array):
-        raise TypeError(f"at least one argument must be an array, not {type(x).__name__} and {type(other).__name__}")
-    return full((), x, dtype=result_type(other, x), device=other.device)
+    if not isinstance(other, Array) or not isinstance(x, int | float | complex | np.number | np.bool):
+        raise TypeError(
+            f"the arguments must be arrays, or an array and a number, not {type(x).__name__} and {type(other).__name__}"
+        )
+    # Any integer is taken, as in a comparison.
+    dtype = np.min_scalar_type(x) if isinstance(x, int) and abs(x) < 2**63 else result_type(other, x)
+    return full((), x, dtype="int64" if other.dtype.kind == "i" and dtype.kind in "iu" else dtype, device=other.device)
 
 
 def searchsorted(
@@ -104,6 +110,9 @@ def unique_inverse(x: Array, /) -> UniqueInverse:
 
 def isin(x1: Array | Number, x2: Array | Number, /, *, invert: bool = False) -> Array:
     sought, among = _beside(x1, x2), reshape(_beside(x2, x1), -1)
+    if {sought.dtype.kind, among.dtype.kind} == {"i", "u"}:
+        # No type may hold both, but what the sought one cannot hold is not found.
+        among = among[(among >= iinfo(sought).min) & (among <= iinfo(sought).max)].astype(sought.dtype)
     if among.size == 0:
         found = zeros(sought.shape, dtype=bool, device=sought.device)
     elif "c" in (sought.dtype.kind, among.dtype.kind):

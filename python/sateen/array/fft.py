@@ -15,8 +15,8 @@ from sateen.array._products import conjugated
 from sateen.array._types import Axes, as_dtype
 
 __all__ = [
-    "fft", "fftfreq", "fftn", "fftshift", "hfft", "ifft", "ifftn", "ifftshift", "ihfft", "irfft", "irfftn", "rfft",
-    "rfftfreq", "rfftn",
+    "fft", "fft2", "fftfreq", "fftn", "fftshift", "hfft", "ifft", "ifft2", "ifftn", "ifftshift", "ihfft", "irfft",
+    "irfftn", "rfft", "rfftfreq", "rfftn",
 ]  # fmt: skip
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"]
@@ -98,6 +98,14 @@ def rfftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "bac
 
 def irfftn(x: Array, /, *, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward") -> Array:
     return _along(x, s, axes, norm, is_real=True, is_inverse=True)
+
+
+def fft2(x: Array, /, *, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = "backward") -> Array:
+    return fftn(x, s=s, axes=axes, norm=norm)
+
+
+def ifft2(x: Array, /, *, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = "backward") -> Array:
+    return ifftn(x, s=s, axes=axes, norm=norm)
 
 
 def fft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:

@@ -12,14 +12,14 @@ from sateen._native import Array
 from sateen.array import _elementwise as each
 from sateen.array._creation import arange, eye, tril, triu
 from sateen.array._exchange import asarray, asnumpy
-from sateen.array._manipulation import broadcast_to, moveaxis, reshape, stack
+from sateen.array._manipulation import axes_of, broadcast_to, expand_dims, moveaxis, reshape, stack
 from sateen.array._products import conjugated, matmul, matrix_transpose, tensordot, vecdot
 from sateen.array._types import Axes, finfo
 
 __all__ = [
     "LinAlgError", "cholesky", "cross", "det", "diagonal", "eig", "eigh", "eigvals", "eigvalsh", "inv", "matmul",
-    "matrix_norm", "matrix_power", "matrix_rank", "matrix_transpose", "outer", "pinv", "qr", "slogdet", "solve",
-    "svd", "svdvals", "tensordot", "trace", "vecdot", "vector_norm",
+    "matrix_norm", "matrix_power", "matrix_rank", "matrix_transpose", "norm", "outer", "pinv", "qr", "slogdet",
+    "solve", "svd", "svdvals", "tensordot", "trace", "vecdot", "vector_norm",
 ]  # fmt: skip
 
 
@@ -90,14 +90,14 @@ def eigvalsh(x: Array, /) -> Array:
 
 def eig(x: Array, /) -> Eigen:
     """The host's LAPACK computes this, since the solvers have no method for a general matrix."""
-    host = asnumpy(_floating(x))
+    host = asnumpy(x.astype("float32") if x.dtype == "float16" else _floating(x))
     dtype = np.result_type(host.dtype, np.complex64)
     return Eigen(*(asarray(part, dtype=dtype, device=x.device, copy=True) for part in np.linalg.eig(host)))
 
 
 def eigvals(x: Array, /) -> Array:
     """As `eig`, on the host."""
-    host = asnumpy(_floating(x))
+    host = asnumpy(x.astype("float32") if x.dtype == "float16" else _floating(x))
     return asarray(np.linalg.eigvals(host), dtype=np.result_type(host.dtype, np.complex64), device=x.device, copy=True)
 
 
@@ -123,10 +123,11 @@ def slogdet(x: Array, /) -> SignedLogarithm:
 def det(x: Array, /) -> Array:
     factors = _determinant_factors(x)
     wide = complex if factors.dtype.kind == "c" else float
-    product = factors.prod(-1, dtype=wide)
+    logarithms = each.log(abs(factors.astype(wide)))
     # A partial product may leave the range of floats although the whole does not.
-    by_logarithms = each.sign(factors).prod(-1) * each.exp(each.log(abs(factors.astype(wide))).sum(-1))
-    return each.where(each.isfinite(product) & (product != 0), product, by_logarithms).astype(factors.dtype, copy=False)
+    is_safe = abs(logarithms).sum(-1) < 700
+    by_logarithms = each.sign(factors).prod(-1) * each.exp(logarithms.sum(-1))
+    return each.where(is_safe, factors.prod(-1, dtype=wide), by_logarithms).astype(factors.dtype, copy=False)
 
 
 def _cutoff(x: Array, values: Array, rtol: float | Array | None) -> Array:
@@ -194,6 +195,17 @@ def vector_norm(x: Array, /, *, axis: Axes = None, keepdims: bool = False, ord: 
     if ord in (0, 1):
         return (sizes if ord else sizes != 0).sum(axis, dtype=sizes.dtype, keepdims=keepdims)
     return (sizes**ord).sum(axis, keepdims=keepdims) ** (1 / ord)
+
+
+def norm(
+    x: Array, ord: float | Literal["fro", "nuc"] | None = None, axis: Axes = None, keepdims: bool = False
+) -> Array:
+    """NumPy's, which takes a matrix's norm over two axes."""
+    axes = axes_of(x, axis)
+    if ord is None or (len(axes) == 1 and not isinstance(ord, str)):
+        return vector_norm(x, axis=axes, keepdims=keepdims, ord=2 if ord is None else float(ord))
+    norms = matrix_norm(moveaxis(x, axes, (-2, -1)), ord=ord)
+    return expand_dims(norms, axes) if keepdims else norms
 
 
 def matrix_norm(x: Array, /, *, keepdims: bool = False, ord: float | Literal["fro", "nuc"] = "fro") -> Array:

@@ -15,7 +15,7 @@ from sateen.array._creation import arange
 from sateen.array._elementwise import exp, log, log1p, minimum
 from sateen.array._exchange import asarray
 from sateen.array._manipulation import reshape, take
-from sateen.array._sorting import argsort, searchsorted
+from sateen.array._sorting import argsort, searchsorted, sort, unique_all
 from sateen.array._types import Shape, as_dtype, as_shape, iinfo
 
 __all__ = ["Generator", "default_rng"]
@@ -97,7 +97,22 @@ class Generator:
     def _order(self, count: int, device: DeviceLike) -> Array:
         return argsort(self._source.integers(count, 0, 0, as_dtype("uint64"), ordinal_of(device)))
 
-    def permutation(self, x: int | Array, axis: int = 0) -> Array:
+    def _population(self, given: object) -> int | Array:
+        if isinstance(given, Array):
+            return given if given.ndim else operator.index(given)
+        return int(given) if isinstance(given, int | np.integer) else asarray(given, device=self._device, copy=True)
+
+    def _distinct(self, count: int, size: int) -> Array:
+        if size > count // 8:
+            return self._order(count, self._device)[:size]
+        while True:
+            drawn = self.integers(count, size=2 * size + 8)
+            firsts = sort(unique_all(drawn).indices)
+            if firsts.size >= size:
+                return drawn[firsts[:size]]
+
+    def permutation(self, x: object, axis: int = 0) -> Array:
+        x = self._population(x)
         if isinstance(x, Array):
             return take(x, self._order(x.shape[axis], x.device), axis=axis)
         return self._order(x, self._device)
@@ -105,9 +120,8 @@ class Generator:
     def shuffle(self, x: Array, axis: int = 0) -> None:
         x[...] = self.permutation(x, axis)
 
-    def choice(
-        self, a: int | Array, size: Shape | None = None, replace: bool = True, p: Any = None, axis: int = 0
-    ) -> Array:
+    def choice(self, a: object, size: Shape | None = None, replace: bool = True, p: Any = None, axis: int = 0) -> Array:
+        a = self._population(a)
         count, shape = a.shape[axis] if isinstance(a, Array) else a, _shape(size)
         if not replace and math.prod(shape) > count:
             raise ValueError(f"{math.prod(shape)} of {count} cannot be chosen without replacement")
@@ -116,7 +130,7 @@ class Generator:
         elif replace:
             chosen = self.integers(count, size=shape)
         else:
-            chosen = reshape(self.permutation(count)[: math.prod(shape)], shape, copy=True)
+            chosen = reshape(self._distinct(count, math.prod(shape)), shape, copy=True)
         return take(a, chosen.to_device(a.device), axis=axis) if isinstance(a, Array) else chosen
 
     def _weighted(self, p: Array, count: int, shape: tuple[int, ...], replace: bool) -> Array:

@@ -20,7 +20,9 @@ __all__ = ["csr_array", "csr_matrix"]
 
 Extents: TypeAlias = tuple[int, int]
 
-_NUMBERS = (int, float, complex, np.number)
+
+def _is_number(given: object) -> bool:
+    return isinstance(given, int | float | complex | np.number) or (isinstance(given, Array) and given.ndim == 0)
 
 
 def _as_values(given: object, dtype: DTypeLike | None, device: DeviceLike) -> Array:
@@ -82,10 +84,10 @@ class csr_array:
     def __init__(
         self, given: Any, /, shape: Extents | None = None, dtype: DTypeLike | None = None, device: DeviceLike = None
     ) -> None:
+        if isinstance(given, tuple) and len(given) == 2 and all(isinstance(each, int) for each in given):
+            shape, given = given, ([], ([], []))
         if shape is not None:
             shape = operator.index(shape[0]), operator.index(shape[1])
-            if min(shape) < 0 or shape[0].bit_length() + shape[1].bit_length() > 63:
-                raise ValueError(f"a sparse matrix cannot have the shape {shape}")
         if hasattr(given, "tocsr"):
             given = given.tocsr()
             shape, given = shape or given.shape, (given.data, given.indices, given.indptr)
@@ -95,6 +97,8 @@ class csr_array:
             entries = _from_dense(_as_values(given, dtype, device))
             if shape not in (None, (entries.rows, entries.columns)):
                 raise ValueError(f"a matrix of shape {(entries.rows, entries.columns)} cannot take the shape {shape}")
+        if min(entries.rows, entries.columns) < 0 or entries.rows.bit_length() + entries.columns.bit_length() > 63:
+            raise ValueError(f"a sparse matrix cannot have the shape {(entries.rows, entries.columns)}")
         self._arrays = _native.sparse_sum([entries])
 
     @classmethod
@@ -115,6 +119,10 @@ class csr_array:
     def data(self) -> Array:
         """The values, which may be changed in place."""
         return self._arrays.values
+
+    @data.setter
+    def data(self, values: object) -> None:
+        self._arrays.values[...] = values
 
     @property
     def indices(self) -> Array:
@@ -214,13 +222,13 @@ class csr_array:
     def __neg__(self) -> "csr_array":
         return self._of(self._with(-self.data))
 
-    def __mul__(self, factor: Number) -> "csr_array":
-        return self._of(self._with(self.data * factor)) if isinstance(factor, _NUMBERS) else NotImplemented
+    def __mul__(self, factor: Number | Array) -> "csr_array":
+        return self._of(self._with(self.data * factor)) if _is_number(factor) else NotImplemented
 
     __rmul__ = __mul__
 
-    def __truediv__(self, divisor: Number) -> "csr_array":
-        return self._of(self._with(self.data / divisor)) if isinstance(divisor, _NUMBERS) else NotImplemented
+    def __truediv__(self, divisor: Number | Array) -> "csr_array":
+        return self._of(self._with(self.data / divisor)) if _is_number(divisor) else NotImplemented
 
     def __reduce__(self) -> tuple[type["csr_array"], tuple[tuple[Array, Array, Array], Extents]]:
         return csr_array, ((self.data, self._arrays.inner, self._arrays.outer), self.shape)

@@ -29,6 +29,7 @@ struct Stack {
   int64_t rows() const { return array.shape[array.rank() - 2]; }
   int64_t columns() const { return array.shape.back(); }
   int64_t least() const { return std::min(rows(), columns()); }
+  bool is_large() const { return least() > 100; }
   bool is_empty() const { return array.size() == 0; }
 
   Stack like(int64_t height, int64_t width, Type type) const { return {batch(), height, width, type, array.device()}; }
@@ -46,7 +47,9 @@ void require_square(const char* operation, const Array& x) {
     fail(Cause::kLinearAlgebra, "{} needs square matrices, but the shape is {}", operation, text_of(x.shape));
 }
 
-void require_success(const Stack& info, const char* failure) {
+void require_success(const Stack& info, bool is_large, const char* failure) {
+  // The work grows faster than the matrices do.
+  if (is_large) Stream::current(info.array.device())->note_work();
   if (item_of(holds_for(false, info.array, {})).whole != 0) fail(Cause::kLinearAlgebra, "{}", failure);
 }
 
@@ -86,7 +89,7 @@ Array solve(const Array& a, const Array& b) {
     blas::getrs<T>(Operation::kNone, factors.as<T>(), pivots.indices(), x.as<T>(), work.context());
   });
   Array result = dense(x.array);
-  require_success(info, "the matrix is singular");
+  require_success(info, factors.is_large(), "the matrix is singular");
   return result;
 }
 
@@ -97,7 +100,7 @@ Array cholesky(const Array& x) {
   if (a.is_empty()) return a.array;
   with_precision(a.array.type,
                  [&]<class T>(T) { solver::potrf<T>(Triangle::kLower, a.as<T>(), info.indices(), work.context()); });
-  require_success(info, "the matrix is not positive definite");
+  require_success(info, a.is_large(), "the matrix is not positive definite");
   return a.array;
 }
 
@@ -125,7 +128,7 @@ std::pair<Array, Array> eigh(const Array& x, bool wants_vectors) {
       solver::syevd<T>(wants_vectors ? solver::Job::kVectors : solver::Job::kValues, Triangle::kLower, a.as<T>(),
                        values.as<Real<T>>(), info.indices(), work.context());
     });
-    require_success(info, "the eigenvalues did not converge, as happens if the matrix is not finite");
+    require_success(info, a.is_large(), "the eigenvalues did not converge, as happens if the matrix is not finite");
   }
   return {values.first_column(), wants_vectors ? dense(a.array) : a.array};
 }
@@ -143,7 +146,7 @@ std::tuple<Array, Array, Array> svd(const Array& x, Vectors vectors) {
     with_precision(a.array.type, [&]<class T>(T) {
       solver::gesvd<T>(a.as<T>(), values.as<Real<T>>(), u.as<T>(), v.as<T>(), info.indices(), work.context());
     });
-    require_success(info, "the singular values did not converge, as happens if the matrix is not finite");
+    require_success(info, a.is_large(), "the singular values did not converge, as happens if the matrix is not finite");
   }
   return {dense(u.array), values.first_column(), v.array};
 }

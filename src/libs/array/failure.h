@@ -1,5 +1,9 @@
 // How array operations fail. Each cause is one of Python's exceptions, and the message names what was given.
 #pragma once
+// In CUDA sources fmt takes the compiler for nvcc, and its checks of format strings are then no constant expressions.
+#ifdef __CUDACC__
+#define FMT_CONSTEVAL
+#endif
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 

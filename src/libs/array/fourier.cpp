@@ -15,12 +15,15 @@ namespace {
 template <class R>
 class Plans {
  public:
-  std::shared_ptr<const fft::Plan<R>> find(const fft::Problem& problem, int device) {
+  std::shared_ptr<const fft::Plan<R>> find(const fft::Problem& problem, const Stream& stream) {
     constexpr size_t kMost = 32;
-    const Key key{device, problem.kind, problem.lengths, problem.batch, problem.scale};
-    // A plan that goes waits for the device, so the lock is given up first.
+    const Key key{stream.device(), problem.kind, problem.lengths, problem.batch, problem.scale};
     std::list<Entry> dropped;
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
+    if (entries_.size() == kMost && std::ranges::count(entries_, key, &Entry::first) == 0) {
+      // A plan that goes waits for the device, which nothing could interrupt. It goes after the lock is given up.
+      lock.unlock(), stream.wait(), lock.lock();
+    }
     const auto found = std::ranges::find(entries_, key, &Entry::first);
     if (found == entries_.end())
       entries_.emplace_front(key, std::make_shared<fft::Plan<R>>(problem));
@@ -42,7 +45,7 @@ template <class R>
 void transform(const Work& work, const fft::Problem& problem, fft::Direction direction, const Array& in,
                const Array& out) {
   static auto& plans = *new Plans<R>;
-  const auto plan = plans.find(problem, in.device());
+  const auto plan = plans.find(problem, *work.stream());
   const Array scratch = work.make({static_cast<int64_t>(plan->work_bytes())}, Type::kUint8);
   auto* from = const_cast<Complex<R>*>(work.read<Complex<R>>(in));
   if (problem.kind == fft::Kind::kComplex)

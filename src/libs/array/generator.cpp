@@ -50,6 +50,7 @@ Array Generator::poisson(const Dims& shape, double mean, int device) {
   // Each call has a key of its own, since the library's method takes any number of words.
   constexpr uint64_t kOdd = 0x9e37'79b9'7f4a'7c15;
   random::Generator source({.algorithm = random::Algorithm::kPhilox, .seed = seed_ + kOdd * (reserve(1).position + 1)});
+  work.stream()->wait();
   source.poisson({work.write<unsigned>(out), static_cast<size_t>(out.size())}, mean, work.context().stream);
   work.stream()->wait();
   return converted(out, Type::kInt64);

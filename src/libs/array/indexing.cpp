@@ -8,6 +8,8 @@
 #include "libs/array/failure.h"
 #include "libs/array/kernels/indexing.h"
 #include "libs/array/mapping.h"
+#include "libs/array/reductions.h"
+#include "libs/array/transfer.h"
 #include "libs/primitives/algorithms.h"
 
 namespace sateen::libs::array {
@@ -20,8 +22,12 @@ namespace {
 /// In the flattened array.
 Array true_positions(const Array& x) {
   const Work work(x.device());
-  const Array flags = dense(as_type(x, Type::kBool)), positions = work.make({x.size()}, Type::kInt64);
-  if (x.size() == 0) return positions;
+  const Array flags = dense(as_type(x, Type::kBool));
+  // Counting first takes a second wait, and spares room for every element.
+  const int64_t room =
+      x.size() <= 1 << 20 ? x.size() : static_cast<int64_t>(item_of(accumulate(Reduction::kSum, flags, {})).whole);
+  const Array positions = work.make({room}, Type::kInt64);
+  if (room == 0) return positions;
   Mailbox count(work);
   primitives::select({work.read<bool>(flags), static_cast<size_t>(x.size())}, work.write<int64_t>(positions),
                      count.address(), work.context());
@@ -241,8 +247,9 @@ Array take_along(const Array& x, const Array& indices, int64_t axis, bool are_tr
 std::vector<Array> nonzero(const Array& x) {
   if (x.rank() == 0) fail(Cause::kValue, "nonzero needs an array with at least one dimension");
   const Array positions = true_positions(x);
-  // The positions have room for every element.
-  return unravelled(x.rank() == 1 && positions.size() < x.size() / 2 ? copy(positions) : positions, x.shape);
+  // The positions may have room for every element.
+  return unravelled(
+      x.rank() == 1 && x.size() <= 1 << 20 && positions.size() < x.size() / 16 ? copy(positions) : positions, x.shape);
 }
 
 }  // namespace sateen::libs::array

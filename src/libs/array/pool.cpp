@@ -22,6 +22,8 @@ size_t counted_size(size_t bytes) {
 
 }  // namespace
 
+void (*on_lack_of_memory)() = nullptr;
+
 Pool& Pool::of(int device) {
   struct Place {
     std::once_flag made;
@@ -62,7 +64,15 @@ void* Pool::take_spare(size_t bytes, const Stream& stream) {
 void* Pool::take(size_t& bytes, const std::shared_ptr<Stream>& stream) {
   if (!is_exact_) bytes = counted_size(bytes);
   std::unique_lock lock(mutex_);
-  if (limit_ && (bytes > *limit_ || used_ > *limit_ - bytes))
+  const auto make_room = [&] {
+    lock.unlock();
+    if (on_lack_of_memory) on_lack_of_memory();
+    release();
+    lock.lock();
+  };
+  const auto is_over = [&] { return limit_ && (bytes > *limit_ || used_ > *limit_ - bytes); };
+  if (is_over()) make_room();
+  if (is_over())
     fail(Cause::kMemory, "cannot allocate {} bytes on device {}: arrays use {} already, and the pool's limit is {}",
          bytes, device_, used_, *limit_);
   void* block = take_spare(bytes, *stream);
@@ -71,7 +81,7 @@ void* Pool::take(size_t& bytes, const std::shared_ptr<Stream>& stream) {
     cudaError_t result = cudaMallocFromPoolAsync(&block, bytes, source_, stream->handle());
     if (result == cudaErrorMemoryAllocation) {
       cudaGetLastError();
-      lock.unlock(), release(), lock.lock();
+      make_room();
       result = cudaMallocFromPoolAsync(&block, bytes, source_, stream->handle());
     }
     if (result == cudaErrorMemoryAllocation) {

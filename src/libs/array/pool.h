@@ -12,6 +12,9 @@
 
 namespace sateen::libs::array {
 
+/// Called before a request fails, to drop what arrays it can.
+extern void (*on_lack_of_memory)();
+
 class Pool {
  public:
   static Pool& of(int device);

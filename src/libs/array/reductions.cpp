@@ -26,6 +26,10 @@ Type widened_integer(Type type) {
 }
 /// What sums of this type are kept in.
 Type total_type(Type type) { return type == Type::kFloat16 ? Type::kFloat32 : widened_integer(type); }
+void require_complex_kept(Type from, Type to) {
+  if (is_complex(from) && !is_complex(to))
+    fail(Cause::kType, "{} would lose its imaginary part as {}", name_of(from), name_of(to));
+}
 Type mean_type(Type type) { return is_floating(type) ? type : Type::kFloat64; }
 
 /// An array's axes, parted into those that a reduction keeps and those that it takes.
@@ -129,6 +133,7 @@ void scan_lines(const Work& work, Reduction reduction, const Array& x, const Arr
 Array accumulate(Reduction reduction, const Array& x, const Axes& axes, std::optional<Type> type) {
   const Work work(x.device());
   const Type wanted = type.value_or(widened_integer(x.type));
+  require_complex_kept(x.type, wanted);
   const bool widens_itself = reduction == Reduction::kSum && !is_floating(x.type) && wanted == widened_integer(x.type);
   const Array source = widens_itself ? x : as_type(type ? as_type(x, wanted) : x, total_type(wanted));
   return as_type(reduce(reduction, source, Division(x, axes)), wanted);
@@ -174,6 +179,7 @@ Array scan(Reduction reduction, const Array& x, int64_t axis, std::optional<Type
   const Work work(x.device());
   const int along = axis_in(axis, x.rank());
   const Type wanted = type.value_or(widened_integer(x.type));
+  require_complex_kept(x.type, wanted);
   const Array source = dense(as_type(type ? as_type(x, wanted) : x, total_type(wanted)));
   const Array out = source.memory == x.memory ? work.make(x.shape, source.type) : source;
   if (x.size() > 0) {

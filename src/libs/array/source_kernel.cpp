@@ -12,8 +12,8 @@ namespace sateen::libs::array {
 namespace {
 
 /// A kernel image records only the sizes of parameters, so the compiler is asked to write their types in a variable.
+/// This comes before the source, whose macros would change it.
 constexpr std::string_view kDescriber = R"(
-#line 1 "the kernel's name"
 namespace __sateen_signature {
 template <class T, bool = __is_arithmetic(T) && !__is_same(T, char)> struct Number { enum { letter = 0, size = 0 }; };
 template <class T> struct Number<T, true> {
@@ -22,14 +22,17 @@ template <class T> struct Number<T, true> {
 template <class T, bool = __is_enum(T)> struct Value { enum { letter = Number<T>::letter }; };
 template <class T> struct Value<T, true> : Value<__underlying_type(T)> {};
 template <> struct Value<char, false> : Value<signed char> {};
-template <class T> struct Parameter { int facts[4] = {Value<T>::letter, sizeof(T), 0, 0}; };
+template <class T, class = void> struct Alignment { enum { value = 1 }; };
+template <class T> struct Alignment<T, decltype(void(sizeof(T)))> { enum { value = alignof(T) }; };
+template <class T> struct Parameter { int facts[5] = {Value<T>::letter, sizeof(T), 0, 0, 1}; };
 template <class T> struct Parameter<T*> {
-  int facts[4] = {Number<__remove_cv(T)>::letter, Number<__remove_cv(T)>::size, 1, __is_const(T)};
+  int facts[5] = {Number<__remove_cv(T)>::letter, Number<__remove_cv(T)>::size, 1, __is_const(T), Alignment<T>::value};
 };
 template <class... T> struct List { int end = 0; };
 template <class T, class... Rest> struct List<T, Rest...> { Parameter<T> first; List<Rest...> rest; };
-template <class... T> List<T...> of(void (*)(T...));
+template <class... T> List<T...> __of(void (*)(T...));
 }
+#line 1 "kernel.cu"
 )";
 
 void ensure_driver(CUresult result) { ensure(static_cast<cudaError_t>(result)); }
@@ -48,8 +51,9 @@ SourceKernel::SourceKernel(const std::string& source, std::string name, const st
     : name_(std::move(name)) {
   if (source.find('\0') != std::string::npos) fail(Cause::kValue, "the source holds a null character");
   const Work work(current_ordinal());
-  const std::string text = fmt::format("{}\n{}__device__ decltype(__sateen_signature::of({})) __sateen_parameters;\n",
-                                       source, kDescriber, name_);
+  const std::string text = fmt::format(
+      "{}{}\n#line 1 \"the kernel's name\"\n__device__ decltype(__sateen_signature::__of({})) __sateen_parameters;\n",
+      kDescriber, source, name_);
   nvrtcProgram program = nullptr;
   if (nvrtcCreateProgram(&program, text.c_str(), "kernel.cu", 0, nullptr, nullptr) != NVRTC_SUCCESS)
     throw std::bad_alloc();
@@ -109,6 +113,9 @@ std::string SourceKernel::bytes_for(const Work& work, size_t index, const Argume
     if (array && !array->is_dense())
       fail(Cause::kValue, "argument {} of {} is a view with gaps or in another order: pass its copy()", index + 1,
            name_);
+    if (array && reinterpret_cast<uintptr_t>(array->data) % parameter.alignment != 0)
+      fail(Cause::kValue, "argument {} of {} must be aligned to {} bytes: pass its copy()", index + 1, name_,
+           parameter.alignment);
     const void* address = !array ? nullptr : parameter.is_constant ? work.read(*array) : work.write(*array);
     return bytes_at(&address, sizeof address);
   }
@@ -146,10 +153,10 @@ void SourceKernel::launch(const Dims& grid, const Dims& block, const std::vector
   for (std::string& value : values) pointers.push_back(value.data());
   if (checked_size(grid) == 0) return;
 
-  work.stream()->note_work();
   const int shared = std::clamp<int64_t>(shared_bytes, -1, INT32_MAX);
   if (shared > 32 << 10) cuKernelSetAttribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared, kernel_, device);
   const cudaError_t result = cudaLaunchKernel(kernel_, blocks, threads, pointers.data(), shared, work.context().stream);
+  work.stream()->note_work();
   if (result != cudaErrorInvalidConfiguration && result != cudaErrorInvalidValue &&
       result != cudaErrorLaunchOutOfResources)
     return ensure(result);

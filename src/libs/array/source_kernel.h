@@ -26,7 +26,7 @@ class SourceKernel {
   struct Parameter {
     /// NumPy's letter for the kind of number, or 0 for any other type.
     int letter, size;
-    int is_pointer, is_constant;
+    int is_pointer, is_constant, alignment;
 
     std::optional<Type> type() const;
   };

@@ -1,5 +1,6 @@
 #include "libs/array/work.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -33,6 +34,8 @@ Work::Work(int device)
 
 Work::~Work() noexcept(false) {
   innermost_work = outer_;
+  // Another thread's wait may have ended between the first note and the launch.
+  stream_->note_work(elements_);
   if (!must_finish_ || std::uncaught_exceptions() != exceptions_) return;
   if (outer_ && outer_->stream_ == stream_)
     outer_->must_finish_ = true;
@@ -55,7 +58,7 @@ char* Work::use(const Array& x, bool writes) const {
          device_at(here).name, x.device(), device_at(x.device()).name);
   if (writes && !x.is_writable) fail(Cause::kValue, "the array is read-only");
   writes ? x.memory->write_on(stream_) : x.memory->read_on(stream_);
-  stream_->note_work(x.size());
+  stream_->note_work(x.size()), elements_ = std::max(elements_, x.size());
   must_finish_ |= x.memory->is_shared_with_host();
   return x.data;
 }

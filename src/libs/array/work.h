@@ -36,6 +36,7 @@ class Work {
   const int exceptions_ = std::uncaught_exceptions();
   Work* const outer_;
   mutable bool must_finish_ = false;
+  mutable int64_t elements_ = 0;
 };
 
 /// A word that a kernel writes straight into the host's memory. It starts as 0.
