@@ -1,0 +1,69 @@
+"""pandas' API on any device: `import sateen.frame as pd`.
+
+What is not native is done by pandas on the host, with one warning. SATEEN_FALLBACK=error forbids that.
+"""
+
+import inspect
+from typing import Any
+
+from sateen._devices import DeviceLike, ordinal_of
+from sateen.frame import _fallback
+from sateen.frame._dataframe import DataFrame
+from sateen.frame._fallback import FallbackError, FallbackWarning
+from sateen.frame._files import read_csv, read_parquet
+from sateen.frame._index import Index
+from sateen.frame._merging import merge
+from sateen.frame._reshaping import concat, melt, pivot_table
+from sateen.frame._series import Series
+
+__all__ = [
+    "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "from_arrow", "from_pandas", "isna",
+    "isnull", "melt", "merge", "notna", "notnull", "pivot_table", "read_csv", "read_parquet",
+]  # fmt: skip
+
+_pandas = _fallback.pd
+
+
+def from_pandas(host: Any, device: DeviceLike = None) -> Any:
+    """A copy of a pandas DataFrame, Series or Index, by default on the current device."""
+    for theirs, ours in ((_pandas.DataFrame, DataFrame), (_pandas.Series, Series), (_pandas.Index, Index)):
+        if isinstance(host, theirs):
+            return ours._from_pandas(host, ordinal_of(device))  # type: ignore[attr-defined]
+    raise TypeError(f"from_pandas takes pandas' DataFrame, Series or Index, not {type(host).__name__}")
+
+
+def from_arrow(table: Any, device: DeviceLike = None) -> DataFrame:
+    """Of any table with Arrow's C interface."""
+    return DataFrame._from_pandas(_pandas.DataFrame.from_arrow(table), ordinal_of(device))
+
+
+def isna(value: Any) -> Any:
+    return value.isna() if isinstance(value, DataFrame | Series | Index) else _pandas.isna(value)
+
+
+def notna(value: Any) -> Any:
+    return value.notna() if isinstance(value, DataFrame | Series | Index) else _pandas.notna(value)
+
+
+isnull, notnull = isna, notna
+
+
+def _holds_ours(value: Any) -> bool:
+    parts = value.values() if type(value) is dict else value if type(value) in (list, tuple) else ()
+    return isinstance(value, _fallback.Mirror) or any(map(_holds_ours, parts))
+
+
+def __getattr__(name: str) -> Any:
+    """pandas' other names. Its functions take and give our objects."""
+    if name.startswith("_") or not hasattr(_pandas, name):
+        raise AttributeError(f"module 'sateen.frame' has no attribute {name!r}")
+    found = getattr(_pandas, name)
+    if not inspect.isfunction(found):
+        return found
+
+    def function(*arguments: Any, **options: Any) -> Any:
+        if _holds_ours((arguments, options)):
+            _fallback.report(name)
+        return _fallback.call(found, arguments, options)
+
+    return function

@@ -1,0 +1,3 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Libraries.cmake)
+
+add_subdirectory(frame)

@@ -1,0 +1,1 @@
+add_math_library(frame USES array primitives common)
