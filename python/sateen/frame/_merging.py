@@ -59,7 +59,9 @@ def merge(
         rows = [xp.arange(len(table), device=left._device) if own is None else own for table, own in ((left, left_rows), (right, right_rows))]
     if sorts:
         require_that(all(is_same_dtype(a.dtype, b.dtype) for a, b in keys), "sorting keys of different types")
-        order = _frame.sort_order([(_shared_key(a, b, rows, left_misses, how).data, False, False) for a, b in keys])
+        # pandas sorts a missing time or category by its bits, which puts it first.
+        firsts = (Kind.CATEGORY, Kind.TIME, Kind.DURATION)
+        order = _frame.sort_order([(_shared_key(a, b, rows, left_misses, how).data, False, a.kind in firsts) for a, b in keys])
         rows = [each[order] for each in rows]
 
     shared = {a: key for (a, b), key in zip(pairs, keys, strict=True) if a == b}
