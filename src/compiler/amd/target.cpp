@@ -43,9 +43,11 @@ Target::Target(const std::string& architecture) {
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUAsmPrinter();
   install_fatal_error_handler(refuse_and_exit);
-  // Shared memory is the program's to budget. And the attributor must wait until no call is hidden from it.
-  for (const auto [name, value] :
-       {std::pair{"disable-promote-alloca-to-lds", "true"}, {"amdgpu-attributor-enable", "false"}})
+  // Shared memory is the program's to budget. The attributor must wait until no call is hidden from it. And a
+  // program's own `mad` or `powr` is not OpenCL's.
+  for (const auto [name, value] : {std::pair{"disable-promote-alloca-to-lds", "true"},
+                                   {"amdgpu-attributor-enable", "false"},
+                                   {"amdgpu-simplify-libcall", "false"}})
     cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name, value);
 
   const Triple triple("amdgcn-amd-amdhsa");

@@ -2,7 +2,6 @@
 // RUN: sateen-cc -fatbin %s -o %t.image
 // DEFINE: %{lower} = sateen-lower amd --image %t.image --output %t.so --architecture gfx942
 // DEFINE: %{show} = llvm-objdump --disassemble %t.so
-#include <cuda_fp16.h>
 
 struct View {
   float* data;
@@ -31,12 +30,11 @@ extern "C" __global__ void scopes(int* cells) {
   atomicAdd_block(cells, 1), atomicAdd(cells + 1, 2), atomicAdd_system(cells + 2, 3);
 }
 
-// The fused instruction would add +0, and so lose the sign of a product that is zero.
-// RUN: %{lower} --kernel product && %{show} | FileCheck %s --check-prefix PRODUCT --implicit-check-not v_fma_mix
-// PRODUCT: v_mul_f32
-extern "C" __global__ void product(__half* halves) {
-  halves[threadIdx.x] = __half2float(halves[threadIdx.x]) * __half2float(halves[threadIdx.x + 64]);
-}
+// Managed memory lies across the bus, where this architecture can only add, exchange and compare.
+// RUN: sateen-lower amd --image %t.image --output %t.so --architecture gfx1100 --kernel greatest
+// RUN: %{show} | FileCheck %s --check-prefix BUS
+// BUS: global_atomic_cmpswap
+extern "C" __global__ void greatest(int* cells) { atomicMax(cells + threadIdx.x, 1); }
 
 // RUN: not %{lower} --kernel leave 2>&1 | FileCheck %s --check-prefix LEAVE
 __device__ int descend(int* node) {

@@ -13,6 +13,7 @@ __device__ T __ldg(const T* address) {
 }
 __host__ __device__ float2 operator+(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }
 __device__ int mul24(int, int) { return 24; }
+__device__ float mad(float a, float b, float c) { return a * b - c; }  // OpenCL has one too.
 constexpr int mulhi = 5;
 
 __global__ void evaluate(float one, Outcomes* out) {
@@ -23,6 +24,7 @@ __global__ void evaluate(float one, Outcomes* out) {
   SAME((make_float2(one, 2) + make_float2(3, 4)).y, 6);
   SAME(atomicMax(&one, 3), 3);
   SAME(max(int(one), 2), 3);
+  SAME(mad(one, 5, 2), 3);
   // Old names of intrinsics are there only for a program that has none of its own.
   SAME(mul24(2, 3) + mulhi, 29);
   SAME(saturate(one) + int_as_float(0x40000000) + umul24(2, 3), 9);
