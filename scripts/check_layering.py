@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Checks that a folder includes headers only of the folders before it, and that LLVM stays in the compiler."""
+"""Checks that a folder includes headers only of the folders before it, that LLVM stays in the compiler, and that
+nothing between the drivers and the tools asks whose GPU it has."""
 
 import re
 import sys
@@ -23,6 +24,14 @@ LAYERS = [
 IN_USERS_PROCESS = {"drivers", "runtime", "api", "libs", "analytics", "vision"}
 LLVM = {"llvm", "llvm-c", "clang", "clang-c", "lld"}
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+# These ask a device what it can do, in driver::Properties.
+ABOVE_DRIVERS = IN_USERS_PROCESS - {"drivers"}
+VENDOR = re.compile(
+    r'"(?:nvidia|amd|opencl|intel|gfx\w*)"|"drivers/(?:nvidia|amd|opencl)/|\b__(?:AMDGCN|AMDGPU|NVPTX|SPIRV)\w*',
+    re.IGNORECASE,
+)
+# The table of drivers names them, and the OpenCL platform must leave out the driver that would lead back to it.
+MAY_NAME_VENDORS = ("src/runtime/device.cpp", "src/api/opencl/")
 
 
 def objection(layer: str, header: str) -> str | None:
@@ -45,9 +54,14 @@ def violations(root: Path) -> Iterator[str]:
             yield f"{folder.relative_to(root)}: this folder has no place in the layering"
             continue
         for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+            is_above_drivers = folder.name in ABOVE_DRIVERS and not str(path.relative_to(root)).startswith(
+                MAY_NAME_VENDORS
+            )
             for number, line in enumerate(path.read_text(errors="replace").splitlines(), 1):
                 if (found := INCLUDE.match(line)) and (why := objection(folder.name, found[1])):
                     yield f"{path.relative_to(root)}:{number}: includes {found[1]}, but {why}"
+                if is_above_drivers and (found := VENDOR.search(line.split("//")[0])):
+                    yield f"{path.relative_to(root)}:{number}: has {found[0]}, but only the drivers know a GPU's vendor"
 
 
 if __name__ == "__main__":

@@ -30,5 +30,20 @@ def test_earlier_layers_and_system_headers_are_allowed(tmp_path):
     assert list(violations(tree_with(tmp_path, "src/runtime/a.cpp", text))) == []
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'if (device.driver_name() == "amd") return;',
+        'if (name.starts_with("gfx9")) return;',
+        '#include "drivers/nvidia/context.h"',
+        "#ifdef __NVPTX__",
+    ],
+)
+@pytest.mark.parametrize(("path", "count"), [("src/libs/a.cu", 1), ("src/runtime/a.h", 1), ("src/drivers/a.cpp", 0)])
+def test_only_the_drivers_ask_for_a_vendor(tmp_path, line, path, count):
+    found = list(violations(tree_with(tmp_path, path, f'// Not "amd".\n{line}\n')))
+    assert [text.startswith(f"{path}:2: has ") for text in found] == [True] * count
+
+
 def test_a_new_folder_needs_a_place(tmp_path):
     assert "no place" in next(violations(tree_with(tmp_path, "src/misc/a.cpp", "")))
