@@ -7,10 +7,12 @@ from pathlib import Path
 
 from harness import BUILD, succeed
 
-# One of each family. The lanes of a wave follow.
-ARCHITECTURES = {"gfx90a": 64, "gfx942": 64, "gfx1030": 32, "gfx1100": 32, "gfx1201": 32}
+# One of each family, and then the rest.
+ARCHITECTURES = ["gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201"]
+RELATIVES = [f"gfx{number}" for number in (*range(1031, 1037), *range(1101, 1104), *range(1150, 1154), 1200)]
 READELF = "/usr/lib/llvm-22/bin/llvm-readelf"
 LAUNCH_FACTS_BYTES = 72
+MAGIC = b"\x7fSATEEN\n\x01\0\0\0"
 
 
 @dataclass
@@ -55,7 +57,7 @@ def read_image(data, path):
 
 def images_in(binary, folder):
     data = Path(binary).read_bytes()
-    starts = [found.start() for found in re.finditer(b"\x7fSATEEN\n\x01\0\0\0", data)]
+    starts = [found.start() for found in re.finditer(MAGIC, data)]
     return [read_image(data[start:], folder / f"{index}.image") for index, start in enumerate(starts)]
 
 
@@ -81,11 +83,11 @@ def check_variables(image, architecture):
     return set(defined)
 
 
-def check_kernel(image, kernel, architecture, variables):
+def check_kernel(image, kernel, architecture):
     text = lower(image, architecture, "--kernel", kernel.name)
     fields = dict(re.findall(r"^    \.(\w+): +'?([^'\n]+)", text, re.MULTILINE))
     assert fields["symbol"] == f"{kernel.name}.kd"
-    assert int(fields["wavefront_size"]) == ARCHITECTURES[architecture]
+    assert int(fields["wavefront_size"]) == (64 if architecture.startswith("gfx9") else 32)
     assert int(fields["max_flat_workgroup_size"]) == min(kernel.max_threads or 1024, 1024)
 
     places = [(int(offset), int(size)) for offset, size in re.findall(r"\.offset: +(\d+)\n +\.size: +(\d+)", text)]
@@ -97,10 +99,13 @@ def check_kernel(image, kernel, architecture, variables):
     # Counting and named barriers take a few words, and alignment some more.
     assert int(fields["group_segment_fixed_size"]) <= min(kernel.shared_bytes + 1024, 65536), kernel.name
     assert set(re.findall(r"NOTYPE +GLOBAL +DEFAULT +UND (\S+)", text)) == set(re.findall(r" UND (\S+)", text))
-    assert set(re.findall(r" UND (\S+)", text)) <= variables
     return text
 
 
 def check_image(image, architecture, kernels):
-    variables = check_variables(image, architecture)
-    return {kernel.name: check_kernel(image, kernel, architecture, variables) for kernel in kernels}
+    """As in the driver, the variables are lowered only if the host or a kernel names one."""
+    texts = {kernel.name: check_kernel(image, kernel, architecture) for kernel in kernels}
+    imported = {name for text in texts.values() for name in re.findall(r" UND (\S+)", text)}
+    if imported or image.variables:
+        assert imported <= check_variables(image, architecture)
+    return texts

@@ -1,15 +1,13 @@
-"""Kernels compile and link for each AMD architecture, with the metadata and argument layout that the driver counts on.
+"""Kernels compile and link for each AMD architecture, with the metadata and argument layout that the driver needs."""
 
-The full tests give each kernel two architectures, in rotation. AMD_ARCHITECTURES=all gives it all five.
-"""
-
-import os
+import itertools
 import shlex
+from pathlib import Path
 
 import pytest
 
-from amd.code_objects import ARCHITECTURES, check_image, images_in
-from harness import BUILD, PROGRAMS, SATEEN_CC, succeed
+from amd.code_objects import ARCHITECTURES, MAGIC, RELATIVES, check_image, images_in
+from harness import BUILD, PROGRAMS, ROOT, SATEEN_CC, compile_program, run, succeed
 from programs.test_programs import directives
 
 SAMPLE = {
@@ -21,9 +19,20 @@ SAMPLE = {
     "language/narrow_floats": ["gfx1100"],
     "simd/polling": ["gfx90a"],
 }
-GROUPS = ["cccl", "compiler", "core", "dynamic_parallelism", "language", "ptx", "scheduling", "simd"]
-SOURCES = sorted(source for group in GROUPS for source in PROGRAMS.glob(f"{group}/*.cu"))
-LIBRARIES = sorted(BUILD.glob("lib/libsateen-*.so"))
+GROUPS = ["cccl", "compiler", "core", "dynamic_parallelism", "language", "math", "ptx", "scheduling", "simd"]
+# The acceptance programs that no other suite has.
+ACCEPTANCE = Path(__file__).with_name("acceptance")
+RUN_TIME_SOURCE = ACCEPTANCE / "nvrtc_and_driver_launch.cu"
+SOURCES = sorted(
+    {
+        *(source for group in GROUPS for source in PROGRAMS.glob(f"{group}/*.cu")),
+        *ACCEPTANCE.glob("*.cu"),
+        ROOT / "tests/collectives/nccl_single_rank.cu",
+        ROOT / "tests/random/curand_sequences.cu",
+    }
+    - {RUN_TIME_SOURCE}
+)
+LIBRARIES = sorted(library for library in BUILD.glob("lib/libsateen-*.so") if MAGIC in library.read_bytes())
 
 
 def images_of(source, folder):
@@ -35,16 +44,6 @@ def images_of(source, folder):
     images = images_in(output, folder)
     assert images
     return images
-
-
-def check_in_rotation(images, first):
-    steps = range(len(ARCHITECTURES)) if os.environ.get("AMD_ARCHITECTURES") == "all" else (0, 2)
-    for image in images:
-        for turn, architecture in enumerate(ARCHITECTURES, first):
-            kernels = [each for at, each in enumerate(image.kernels) if (at - turn) % len(ARCHITECTURES) in steps]
-            if kernels:
-                check_image(image, architecture, kernels)
-        first += len(image.kernels)
 
 
 @pytest.mark.parametrize("name", SAMPLE)
@@ -62,15 +61,30 @@ def test_a_sample_of_the_libraries(tmp_path):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("source", SOURCES, ids=lambda source: f"{source.parent.name}/{source.stem}")
-def test_program(source, tmp_path):
-    check_in_rotation(images_of(source, tmp_path), SOURCES.index(source))
+def test_the_rest_of_each_family(tmp_path):
+    (image,) = images_of(PROGRAMS / "language/printf_and_heap.cu", tmp_path)
+    for architecture in RELATIVES:
+        assert check_image(image, architecture, image.kernels[:1])
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("source", SOURCES, ids=lambda source: f"{source.parent.name}/{source.stem}")
+def test_program(source, tmp_path):
+    for image, architecture in itertools.product(images_of(source, tmp_path), ARCHITECTURES):
+        check_image(image, architecture, image.kernels)
+
+
+@pytest.mark.full
+def test_a_kernel_that_is_compiled_at_run_time(amd, tmp_path):
+    """The stand-in loads and checks it, and the program fails only when it looks at the result."""
+    program = compile_program(RUN_TIME_SOURCE, tmp_path / "program", "-lnvrtc", "-lcuda")
+    for architecture in ARCHITECTURES:
+        done = run(program, env=amd | {"STAND_IN_AMD_GPUS": architecture})
+        assert (": failed: got[i] ==" in done.stdout, done.stderr) == (True, ""), done.stdout
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
 @pytest.mark.parametrize("library", LIBRARIES, ids=lambda library: library.stem)
-def test_library(library, tmp_path):
-    images = images_in(library, tmp_path)
-    if not images:
-        pytest.skip("it has no kernels")
-    check_in_rotation(images, 0)
+def test_library(library, architecture, tmp_path):
+    assert [check_image(image, architecture, image.kernels) for image in images_in(library, tmp_path)]
