@@ -11,12 +11,15 @@ file(GLOB conformance CONFIGURE_DEPENDS RELATIVE ${programs} ${programs}/core/*.
 list(APPEND conformance
   expect.h
   compiler/calls_and_wide_integers.cu compiler/cuda_arithmetic.cu compiler/managed_variables.cu compiler/objects.cu
-  language/cases.h language/cooperative_groups.cu language/grid_sync.cu language/integer_intrinsics.cu
-  language/narrow_floats.cu language/ordered_atomics.cu language/printf_and_heap.cu language/rounding.cu
-  language/warps_with_different_jobs.cu language/wmma.cu language/work_before_returning.cu
-  ptx/named_barriers.cu
+  compiler/scoped_atomics.cu
+  dynamic_parallelism/nested_launches.cu
+  language/cases.h language/cooperative_groups.cu language/fast_math.cu language/grid_sync.cu
+  language/integer_intrinsics.cu language/narrow_floats.cu language/ordered_atomics.cu language/printf_and_heap.cu
+  language/rounding.cu language/warps_with_different_jobs.cu language/wmma.cu language/work_before_returning.cu
+  math/accuracy.h math/oracle.h math/double_accuracy.cu math/float_accuracy.cu
+  ptx/approximations.cu ptx/instruction_cases.inc ptx/instructions.cu ptx/matrices.cu ptx/named_barriers.cu
   runtime/expect_error.h runtime/device_reset.cu runtime/graphs.cu runtime/memory_and_copies.cu
-  runtime/sticky_fault.cu runtime/stream_ordering.cu
+  runtime/sticky_fault.cu runtime/stream_ordering.cu runtime/textures.cu
   scheduling/blocks_wait_for_others.cu
   simd/parted_lanes.cu simd/polling.cu)
 foreach(file ${conformance})

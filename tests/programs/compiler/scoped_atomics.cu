@@ -19,4 +19,17 @@ int main() {
   count<<<1, 64>>>(numbers, sum, wide);
   EXPECT(to_host(numbers, 5) == (std::vector<int>{128, -192, 63, 255, 64}));
   EXPECT(to_host(sum, 1)[0] == 32 && to_host(wide, 1)[0] == 1ull << 39);
+
+  // The same on memory that may lie across a bus.
+  struct Totals {
+    int numbers[5];
+    float sum;
+    unsigned long long wide;
+  }* managed;
+  CUDA_OK(cudaMallocManaged(&managed, sizeof(Totals)));
+  *managed = {};
+  count<<<1, 64>>>(managed->numbers, &managed->sum, &managed->wide);
+  CUDA_OK(cudaDeviceSynchronize());
+  EXPECT(std::vector(managed->numbers, managed->numbers + 5) == to_host(numbers, 5));
+  EXPECT(managed->sum == 32 && managed->wide == 1ull << 39);
 }
