@@ -268,5 +268,7 @@ Discovery discover_opencl(const Lower& lower);
 bool may_have_opencl_card();
 Discovery discover_nvidia();
 Discovery discover_amd(const Lower& lower);
+/// Whether that would find a card of the architecture, as far as can be told without waking one.
+bool serves_amd_card(std::string_view architecture);
 
 }  // namespace sateen::driver

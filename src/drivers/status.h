@@ -19,6 +19,7 @@ enum class Status : int {
   kInvalidFilter = 26,
   kInvalidNormalization = 27,
   kInvalidSurface = 37,
+  kUnavailable = 46,
   kMissingConfiguration = 52,
   kInvalidFunction = 98,
   kNoDevice = 100,

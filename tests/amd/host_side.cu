@@ -1,6 +1,7 @@
 // The AMD driver against the stand-in for ROCr, which runs no kernel: this program plays their parts. Its argument
 // names the scenario.
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -280,7 +281,7 @@ void cooperative_grids() {
   EXPECT(runs == 7 && cudaLaunchCooperativeKernel(numbered, 5, 1024, arguments) == cudaErrorCooperativeLaunchTooLarge);
 }
 
-/// No wait hangs on the work behind a fault, and a reset gives everything back.
+/// No wait hangs on the work behind a fault, and after a trap a reset gives everything back.
 void fault(StandInOutcome outcome, sateen::services::Fault cause, cudaError_t status) {
   int* memory = to_device(std::vector<int>(1));
   std::promise<void> queued;
@@ -305,6 +306,11 @@ void fault(StandInOutcome outcome, sateen::services::Fault cause, cudaError_t st
   EXPECT(cudaEventSynchronize(last) == status && told == status && cudaDeviceSynchronize() == status);
 
   CUDA_OK(cudaDeviceReset());
+  if (outcome != StandInOutcome::kTrap) {
+    numbered<<<1, 1>>>(5);
+    EXPECT(cudaGetLastError() == cudaErrorDevicesUnavailable && cudaMalloc(&memory, 4) == cudaErrorDevicesUnavailable);
+    return;
+  }
   const StandInCounts left = counts();
   EXPECT(left.queues + left.executables + left.device_blocks + left.argument_blocks == 0, left.queues,
          left.device_blocks);
@@ -313,6 +319,50 @@ void fault(StandInOutcome outcome, sateen::services::Fault cause, cudaError_t st
   numbered<<<1, 1>>>(5);
   CUDA_OK(cudaDeviceSynchronize());
   EXPECT(seen == 5);
+}
+
+/// The fault comes while the program waits for a copy, or while ROCr does: to load a kernel, or to clear the heap.
+void fault_during(StandInOutcome outcome, const std::function<void(int*)>& next) {
+  int* memory = to_device(std::vector<int>(2));
+  cudaFuncAttributes attributes;
+  CUDA_OK(cudaFuncGetAttributes(&attributes, recursive));
+  kernel_part = [=](const Packet&) { return std::this_thread::sleep_for(200ms), outcome; };
+  numbered<<<1, 1>>>(1);
+  CUDA_OK(cudaMemcpyAsync(memory, memory + 1, sizeof(int), cudaMemcpyDefault));
+  next(memory);
+  EXPECT(cudaDeviceSynchronize() ==
+         (outcome == StandInOutcome::kTrap ? cudaErrorLaunchFailure : cudaErrorIllegalAddress));
+}
+void read_back(int* memory) {
+  int value = 0;
+  EXPECT(cudaMemcpy(&value, memory, sizeof value, cudaMemcpyDeviceToHost) == cudaErrorIllegalAddress);
+}
+void load_kernel(int* memory) { mixed<<<1, 1>>>(0, {}, 0, memory); }
+void use_heap(int*) { recursive<<<1, 1>>>(nullptr); }
+
+void fault_on_two_cards() {
+  static std::atomic<int> started{0};
+  static std::promise<void> queued;
+  kernel_part = [](const Packet&) {
+    if (started++) pause();
+    return queued.get_future().wait(), StandInOutcome::kMemoryFault;
+  };
+  for (const int device : {0, 1}) {
+    CUDA_OK(cudaSetDevice(device));
+    numbered<<<1, 1>>>(1);
+  }
+  queued.set_value();
+  for (const int device : {0, 1}) {
+    cudaSetDevice(device);
+    EXPECT(cudaDeviceSynchronize() == cudaErrorIllegalAddress, device);
+  }
+}
+
+void cards_without_serial_numbers() {
+  cudaDeviceProp first, second;
+  CUDA_OK(cudaGetDeviceProperties(&first, 0));
+  CUDA_OK(cudaGetDeviceProperties(&second, 1));
+  EXPECT(std::memcmp(first.uuid.bytes, second.uuid.bytes, 16) != 0);
 }
 
 void peers() {
@@ -342,6 +392,13 @@ int main(int, char** arguments) {
       {"trap", [] { fault(StandInOutcome::kTrap, Fault::kNone, cudaErrorLaunchFailure); }},
       {"assertion", [] { fault(StandInOutcome::kTrap, Fault::kAssertion, cudaErrorAssert); }},
       {"memory_fault", [] { fault(StandInOutcome::kMemoryFault, Fault::kNone, cudaErrorIllegalAddress); }},
+      {"reset", [] { fault(StandInOutcome::kReset, Fault::kNone, cudaErrorLaunchFailure); }},
+      {"fault_during_copy", [] { fault_during(StandInOutcome::kMemoryFault, read_back); }},
+      {"fault_during_load", [] { fault_during(StandInOutcome::kMemoryFault, load_kernel); }},
+      {"fault_during_heap", [] { fault_during(StandInOutcome::kMemoryFault, use_heap); }},
+      {"trap_during_heap", [] { fault_during(StandInOutcome::kTrap, use_heap); }},
+      {"fault_on_two_cards", fault_on_two_cards},
+      {"cards_without_serial_numbers", cards_without_serial_numbers},
   };
   scenarios.at(arguments[1])();
 }

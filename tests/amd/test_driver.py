@@ -47,10 +47,22 @@ def test_peers(program, amd):
 
 @pytest.mark.parametrize(
     ("scenario", "cause"),
-    [("trap", "ran a trap"), ("assertion", "failed an assertion"), ("memory_fault", "used the address 0xdead000")],
+    [
+        ("trap", "a kernel ran a trap"),
+        ("assertion", "a kernel failed an assertion"),
+        ("memory_fault", "a kernel used the address 0xdead000"),
+        ("reset", "the card hung or was reset"),
+        *((f"fault_{when}", "a kernel used") for when in ("during_copy", "during_load", "during_heap", "on_two_cards")),
+        ("trap_during_heap", "a kernel ran a trap"),
+    ],
 )
 def test_a_fault_is_told_once(program, amd, scenario, cause):
-    assert re.fullmatch(f"sateen: on Stand-in .*, a kernel {cause}.*\n", succeed(program, scenario, env=amd).stderr)
+    done = succeed(program, scenario, env=amd | {"STAND_IN_AMD_GPUS": "gfx942,gfx942"})
+    assert re.fullmatch(f"sateen: on Stand-in .*, {cause}.*\n", done.stderr)
+
+
+def test_cards_without_serial_numbers(program, amd):
+    succeed(program, "cards_without_serial_numbers", env=amd | {"STAND_IN_AMD_GPUS": "gfx1030,gfx1030"})
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "drivers/amd/loss.h"
+
 namespace sateen::driver::amd {
 namespace {
 
@@ -41,7 +43,8 @@ CodeObject::CodeObject(hsa::Agent agent, std::string bytes,
       check(library.hsa_executable_agent_global_variable_define(executable_, agent, name.c_str(), resolve(name)));
     check(library.hsa_code_object_reader_create_from_memory(bytes_.data(), bytes_.size(), &reader_));
     check(library.hsa_executable_load_agent_code_object(executable_, agent, reader_, nullptr, nullptr));
-    check(library.hsa_executable_freeze(executable_, nullptr));
+    check(unless_lost(
+        [&library, executable = executable_] { return library.hsa_executable_freeze(executable, nullptr); }));
   } catch (...) {
     destroy();
     throw;
@@ -51,6 +54,7 @@ CodeObject::CodeObject(hsa::Agent agent, std::string bytes,
 CodeObject::~CodeObject() { destroy(); }
 
 void CodeObject::destroy() {
+  if (is_lost()) return;  // ROCr may still be copying it to the card.
   if (executable_ != hsa::Executable{}) hsa::library().hsa_executable_destroy(executable_);
   if (reader_ != hsa::Reader{}) hsa::library().hsa_code_object_reader_destroy(reader_);
 }

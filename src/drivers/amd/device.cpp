@@ -20,9 +20,11 @@ Gpu& gpu_of(const Card& card) {
     auto* const all = new std::deque<Gpu>;
     for (const Card& each : topology().cards) all->emplace_back(each);
     const auto handle = [](const hsa::SystemEvent* event, void* list) {
-      const bool is_ours = std::ranges::any_of(*static_cast<std::deque<Gpu>*>(list),
-                                               [&](Gpu& gpu) { return gpu.take_system_event(*event); });
-      return is_ours ? hsa::Result::kSuccess : hsa::Result::kError;
+      auto& every = *static_cast<std::deque<Gpu>*>(list);
+      if (std::ranges::none_of(every, [&](Gpu& gpu) { return gpu.take_system_event(*event); }))
+        return hsa::Result::kError;
+      for (Gpu& gpu : every) gpu.abandon_rings();
+      return hsa::Result::kSuccess;
     };
     hsa::check(hsa::library().hsa_amd_register_system_event_handler(handle, all), "take a handler for faults");
     return *all;
@@ -39,6 +41,7 @@ class AmdDevice final : public Device {
 
   std::byte* allocate(size_t bytes, MemoryKind kind) override {
     if (kind != MemoryKind::kDevice) return allocate_for_all(topology().coherent, bytes).release();
+    gpu_.refuse_if_lost();
     PoolMemory memory = allocate_from(card_.memory, bytes);
     const std::scoped_lock lock(mutex_);
     if (users_.size() > 1) admit_users(memory.get());
@@ -102,12 +105,20 @@ class AmdDevice final : public Device {
   std::set<const std::byte*> allocations_;
 };
 
+bool can_open_kernel_driver() {
+  return access((std::string(read_variable("SATEEN_SYSROOT")) + "/dev/kfd").c_str(), R_OK | W_OK) == 0;
+}
+
 }  // namespace
 }  // namespace amd
 
+bool serves_amd_card(std::string_view architecture) {
+  return image::find_amd_architecture(architecture) && amd::can_open_kernel_driver() && amd::hsa::is_installed();
+}
+
 Discovery discover_amd(const Lower& lower) {
   // This one system call is all that a machine without AMD's kernel driver pays.
-  if (access((std::string(read_variable("SATEEN_SYSROOT")) + "/dev/kfd").c_str(), R_OK | W_OK) != 0)
+  if (!amd::can_open_kernel_driver())
     return {.advice = fmt::format("/dev/kfd cannot be opened: {}", std::strerror(errno))};
   Discovery discovery;
   try {

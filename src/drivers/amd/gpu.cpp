@@ -13,14 +13,18 @@ constexpr size_t kMostStackBytes = size_t{120} << 10;
 
 PoolMemory allocate_zeroed(hsa::Pool pool, size_t bytes, size_t zeroed_bytes) {
   PoolMemory memory = allocate_from(pool, bytes);
-  hsa::check(hsa::library().hsa_amd_memory_fill(memory.get(), 0, zeroed_bytes / sizeof(uint32_t)), "clear memory");
+  const auto clear = [start = memory.get(), words = zeroed_bytes / sizeof(uint32_t)] {
+    return hsa::library().hsa_amd_memory_fill(start, 0, words);
+  };
+  hsa::check(unless_lost(clear), "clear memory");
   return memory;
 }
 
 PoolMemory make_heap(hsa::Pool pool, size_t bytes) {
   const services::Heap head = empty_heap(bytes);
   PoolMemory heap = allocate_zeroed(pool, heap_bytes(head), heap_bookkeeping_bytes(head));
-  hsa::check(hsa::library().hsa_memory_copy(heap.get(), &head, sizeof head), "set up the heap");
+  const auto write = [start = heap.get(), head] { return hsa::library().hsa_memory_copy(start, &head, sizeof head); };
+  hsa::check(unless_lost(write), "set up the heap");
   return heap;
 }
 
@@ -48,13 +52,15 @@ services::Output& Gpu::output() {
 }
 
 amd_abi::LaunchFacts Gpu::facts(bool with_heap, bool with_grid_barrier) {
+  const std::scoped_lock workspace_lock(workspace_mutex_);
+  auto& [heap_limit, heap, grid_barrier] = workspace_;
+  if (with_heap && !heap) heap = make_heap(card_.memory, heap_limit);
+  if (with_grid_barrier && !grid_barrier)
+    grid_barrier = allocate_zeroed(card_.memory, sizeof(unsigned), sizeof(unsigned));
   const std::scoped_lock lock(mutex_);
-  if (with_heap && !heap_) heap_ = make_heap(card_.memory, limits_.heap);
-  if (with_grid_barrier && !grid_barrier_)
-    grid_barrier_ = allocate_zeroed(card_.memory, sizeof(unsigned), sizeof(unsigned));
   return {.output = &output(),
-          .heap = reinterpret_cast<services::Heap*>(heap_.get()),
-          .grid_barrier = with_grid_barrier ? reinterpret_cast<unsigned*>(grid_barrier_.get()) : nullptr,
+          .heap = reinterpret_cast<services::Heap*>(heap.get()),
+          .grid_barrier = with_grid_barrier ? reinterpret_cast<unsigned*>(grid_barrier.get()) : nullptr,
           .processors = static_cast<unsigned>(card_.properties.processors),
           .clock_khz = static_cast<unsigned>(card_.properties.clock_khz),
           .picoseconds_per_tick = 1'000'000'000'000 / std::max<uint64_t>(card_.counter_hertz, 1)};
@@ -67,25 +73,23 @@ uint32_t Gpu::stack_bytes() const {
 }
 
 void Gpu::set_limit(Limit limit, size_t value) {
+  if (limit == Limit::kHeapBytes) return set_heap_limit(value);
+  if (limit == Limit::kStackBytes && value > kMostStackBytes)
+    throw Error(Status::kInvalidValue, "a thread on an AMD GPU can have {} KiB of stack", kMostStackBytes >> 10);
   const std::scoped_lock lock(mutex_);
-  switch (limit) {
-    case Limit::kStackBytes:
-      if (value > kMostStackBytes)
-        throw Error(Status::kInvalidValue, "a thread on an AMD GPU can have {} KiB of stack", kMostStackBytes >> 10);
-      limits_.stack = value;
-      break;
-    case Limit::kPrintfBytes:
-      limits_.output = value;
-      break;
-    case Limit::kHeapBytes:
-      if (heap_ && value != limits_.heap) throw Error(Status::kInvalidValue);  // Kernels hold addresses in it.
-      if (value > card_.properties.memory_bytes) throw Error(Status::kOutOfMemory);
-      limits_.heap = value;
-      break;
-  }
+  (limit == Limit::kStackBytes ? limits_.stack : limits_.output) = value;
+}
+
+void Gpu::set_heap_limit(size_t bytes) {
+  const std::scoped_lock lock(workspace_mutex_);
+  if (workspace_.heap && bytes != workspace_.heap_limit)
+    throw Error(Status::kInvalidValue);  // Kernels hold addresses in it.
+  if (bytes > card_.properties.memory_bytes) throw Error(Status::kOutOfMemory);
+  workspace_.heap_limit = bytes;
 }
 
 void Gpu::reset() {
+  const std::scoped_lock workspace_lock(workspace_mutex_);
   std::unique_lock lock(mutex_);
   auto rings = std::exchange(rings_, {});
   // Destroying a queue waits for its error handler, which may want the lock.
@@ -94,11 +98,10 @@ void Gpu::reset() {
   lock.lock();
   flush_locked();
   outputs_.clear();
-  heap_.reset();
-  grid_barrier_.reset();
+  workspace_ = {};
   cooperative.last.reset();
   limits_ = {};
-  fault_ = Status::kSuccess;
+  fault_ = is_lost() ? Status::kUnavailable : Status::kSuccess;
 }
 
 void Gpu::flush_locked() {
@@ -115,12 +118,21 @@ void Gpu::finish_wait() {
   if (const Status status = fault(); status != Status::kSuccess) throw Error(status);
 }
 
+void Gpu::tell_locked(const Error& error) {
+  flush_locked();
+  fmt::print(stderr, "sateen: on {}, {}\n", card_.properties.name, error.what());
+}
+
 void Gpu::fail(const Error& error) {
   const std::scoped_lock lock(mutex_);
   if (fault() != Status::kSuccess) return;
-  flush_locked();
-  fmt::print(stderr, "sateen: on {}, {}\n", card_.properties.name, error.what());
+  tell_locked(error);
   fault_ = is_fault(error.status()) ? error.status() : Status::kLaunchFailure;
+  for (const std::shared_ptr<Ring>& ring : rings_) ring->abandon();
+}
+
+void Gpu::abandon_rings() {
+  const std::scoped_lock lock(mutex_);
   for (const std::shared_ptr<Ring>& ring : rings_) ring->abandon();
 }
 
@@ -145,15 +157,15 @@ void Gpu::fail_in_queue(hsa::Result result) {
 }
 
 bool Gpu::take_system_event(const hsa::SystemEvent& event) {
-  std::unique_lock lock(mutex_);
-  if (event.agent != card_.agent || rings_.empty()) return false;
-  lock.unlock();
-  if (event.kind == hsa::SystemEvent::kMemoryFault)
-    fail({Status::kIllegalAddress, "a kernel used the address {:#x}, which is not the device's", event.address});
-  else if (event.kind == hsa::SystemEvent::kHardwareException)
-    fail({Status::kLaunchFailure, "the card hung or was reset"});
-  else
-    return false;
+  const std::scoped_lock lock(mutex_);
+  // With no ring, a memory fault is another library's. A reset is told to every process, whoever has caused it.
+  const bool is_own_fault = event.kind == hsa::SystemEvent::kMemoryFault && !rings_.empty();
+  if (event.agent != card_.agent || (!is_own_fault && event.kind != hsa::SystemEvent::kHardwareException)) return false;
+  const Error error = is_own_fault ? Error(Status::kIllegalAddress,
+                                           "a kernel used the address {:#x}, which is not the device's", event.address)
+                                   : Error(Status::kLaunchFailure, "the card hung or was reset");
+  if (fault() == Status::kSuccess) tell_locked(error);
+  declare_loss(error.status());
   return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 #include <mutex>
 
+#include "drivers/amd/loss.h"
 #include "drivers/amd/ring.h"
 #include "drivers/amd/topology.h"
 
@@ -22,15 +23,19 @@ class Gpu {
   void set_limit(Limit limit, size_t value);
   void reset();
 
-  Status fault() const { return fault_; }
+  Status fault() const { return fault_ != Status::kSuccess ? fault_.load() : loss(); }
+  void refuse_if_lost() const {
+    if (is_lost()) throw Error(fault());
+  }
   /// Prints what kernels have printed. The second then throws the fault, if there is one.
   void flush();
   void finish_wait();
   /// The first fault prints its message and stops all rings.
   void fail(const Error& error);
   void fail_in_queue(hsa::Result result);
-  /// Whether the event was this card's.
+  /// Declares the loss of the cards if the event is this one's, and says whether it is.
   bool take_system_event(const hsa::SystemEvent& event);
+  void abandon_rings();
 
   /// A cooperative grid needs the whole card, and two that each had a part would wait for ever. So each follows the
   /// last.
@@ -41,7 +46,11 @@ class Gpu {
 
  private:
   struct Limits {
-    size_t stack = 1024, output = size_t{1} << 20, heap = size_t{8} << 20;
+    size_t stack = 1024, output = size_t{1} << 20;
+  };
+  struct Workspace {
+    size_t heap_limit = size_t{8} << 20;
+    PoolMemory heap, grid_barrier;
   };
   struct OutputBuffer {
     PoolMemory memory;
@@ -50,6 +59,8 @@ class Gpu {
   };
 
   void flush_locked();
+  void tell_locked(const Error& error);
+  void set_heap_limit(size_t bytes);
   services::Output& output();
 
   const Card& card_;
@@ -58,7 +69,8 @@ class Gpu {
   std::vector<std::shared_ptr<Ring>> rings_;
   Limits limits_;
   std::vector<OutputBuffer> outputs_;  ///< A new limit makes another, while kernels may still have the last.
-  PoolMemory heap_, grid_barrier_;
+  std::mutex workspace_mutex_;         ///< Its holder may wait for the card, so the handlers of faults never take it.
+  Workspace workspace_;
 };
 
 }  // namespace sateen::driver::amd

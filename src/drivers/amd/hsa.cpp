@@ -11,13 +11,17 @@ const char* text_of(const Library& library, Result result) {
   return text ? text : "unknown error";
 }
 
-Library load() {
+void* open_library() {
   // ROCm's own packages do not always tell the loader of their folder.
   void* handle = dlopen("libhsa-runtime64.so.1", RTLD_LAZY | RTLD_LOCAL);
   const std::string reason = handle ? "" : dlerror();
   if (!handle) handle = dlopen("/opt/rocm/lib/libhsa-runtime64.so.1", RTLD_LAZY | RTLD_LOCAL);
   if (!handle) throw UserError("ROCr, AMD's HSA runtime, is not installed: {}", reason);
+  return handle;
+}
 
+Library load() {
+  void* handle = open_library();
   Library library{};
 #define SATEEN_RESOLVE(Return, name, ...)                                        \
   library.name = reinterpret_cast<decltype(library.name)>(dlsym(handle, #name)); \
@@ -34,6 +38,12 @@ Library load() {
 const Library& library() {
   static const Library library = load();
   return library;
+}
+
+bool is_installed() try {
+  return dlsym(open_library(), "hsa_amd_vmem_address_reserve") != nullptr;  // It came with ROCm 6.
+} catch (const UserError&) {
+  return false;
 }
 
 const char* describe(Result result) { return text_of(library(), result); }

@@ -164,6 +164,8 @@ struct Library {
 
 /// Opens and starts the library, which is never shut down. Throws UserError with advice if that cannot be done.
 const Library& library();
+/// Whether that of ROCm 6 or later can be opened. It is not started.
+bool is_installed();
 
 const char* describe(Result result);
 /// Throws Error unless the call has succeeded. `action` completes "ROCr could not ...".

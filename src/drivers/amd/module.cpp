@@ -29,6 +29,7 @@ class AmdModule final : public Module {
   }
 
   std::unique_ptr<CodeObject> load(uint32_t kernel, uint32_t max_threads) try {
+    gpu_.refuse_if_lost();
     const AmdCode wanted{card().architecture, kernel, max_threads};
     std::optional<std::string> bytes = image::read_amd_code(image_, wanted);
     if (!bytes) bytes = read_file(lower_(image_, "amd", wanted.options(image_)));

@@ -31,7 +31,8 @@ Ring::Ring(Gpu& gpu) : gpu_(gpu) {
 
 Ring::~Ring() {
   stand_in_.drain();
-  hsa::library().hsa_queue_destroy(queue_);
+  // After a memory fault, some releases of ROCr would wait for ever for the queue's error handler.
+  if (!is_lost()) hsa::library().hsa_queue_destroy(queue_);
 }
 
 void Ring::dispatch(hsa::DispatchPacket packet, std::span<const std::byte> arguments,

@@ -2,6 +2,9 @@
 
 #include <mutex>
 
+#include "drivers/amd/loss.h"
+#include "drivers/amd/topology.h"
+
 namespace sateen::driver::amd {
 namespace {
 
@@ -36,12 +39,11 @@ Signal::~Signal() {
   spare.handles.push_back(handle_);
 }
 
-bool Signal::done() const { return hsa::library().hsa_signal_load_scacquire(handle_) < 1; }
+bool Signal::done() const { return hsa::library().hsa_signal_load_scacquire(handle_) < 1 || (ends_copy && is_lost()); }
 
 void Signal::wait() const {
-  // A wait may end early, for no reason.
-  while (hsa::library().hsa_signal_wait_scacquire(handle_, hsa::kLessThan, 1, UINT64_MAX, hsa::kBlockedWait) >= 1) {
-  }
+  const uint64_t ticks = topology().timestamp_hertz * kLossInterval.count() / 1000;
+  while (!done()) hsa::library().hsa_signal_wait_scacquire(handle_, hsa::kLessThan, 1, ticks, hsa::kBlockedWait);
 }
 
 void Signal::finish() const { hsa::library().hsa_signal_store_screlease(handle_, 0); }

@@ -22,6 +22,8 @@ class Signal {
 
   /// Set once a barrier packet has it. Before that it may hang on a host function, so no packet may wait for it.
   std::atomic<bool> is_submitted{false};
+  /// Set once a copy has it. It then counts as done if the cards are lost.
+  std::atomic<bool> ends_copy{false};
 
  private:
   hsa::Signal handle_{};

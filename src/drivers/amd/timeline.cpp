@@ -91,6 +91,7 @@ hsa::Result Timeline::copy(const StartCopy& start, const std::shared_ptr<std::by
   const hsa::Signal after = waits ? copy.after->handle() : hsa::Signal{};
   const hsa::Result result = start(waits ? 1 : 0, waits ? &after : nullptr, copy.completion->handle());
   if (result != hsa::Result::kSuccess) return result;
+  copy.completion->ends_copy = true;
   last_ = copy.completion;
   last_is_copy_ = true;
   staged_bytes_ += copy.staged_bytes;

@@ -42,7 +42,10 @@ Properties read_properties(const Card& card) {
   Properties properties;
   const std::string product = agent_text(card.agent, AgentInfo::kProductName);
   properties.name = fmt::format("{} ({})", product.empty() ? "AMD GPU" : product, card.architecture);
-  const std::string uuid = agent_text(card.agent, AgentInfo::kUuid);
+  std::string uuid = agent_text(card.agent, AgentInfo::kUuid);
+  // Many Radeons have no serial number, and programs tell cards apart by this.
+  if (uuid == "GPU-XX")
+    uuid = fmt::format("GPU-{:08x}{:08x}", number(AgentInfo::kPciDomain), number(AgentInfo::kPciAddress));
   uuid.copy(reinterpret_cast<char*>(properties.uuid.data()), properties.uuid.size(), uuid.find('-') + 1);
   properties.processors = std::max<int>(1, number(AgentInfo::kComputeUnits) / card.traits->units_per_processor);
   // Its eight engines have unequal numbers of units, and ROCr lets a cooperative grid count on no more than this.

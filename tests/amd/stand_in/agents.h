@@ -35,6 +35,7 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t which, void*
     case HSA_AMD_AGENT_INFO_PRODUCT_NAME:
       return answer_text<64>(value, "Stand-in");
     case HSA_AMD_AGENT_INFO_UUID:
+      if (architecture_of(agent) == "gfx1030") return answer_text<7>(value, "GPU-XX");
       return answer_text<21>(value, "GPU-0123456789abcde" + std::to_string(agent.handle));
     case HSA_AGENT_INFO_CACHE_SIZE:
       return answer(value, std::array<uint32_t, 4>{16 << 10, 4 << 20});

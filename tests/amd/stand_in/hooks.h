@@ -2,7 +2,7 @@
 #pragma once
 #include <hsa/hsa.h>
 
-enum class StandInOutcome : int { kDone, kTrap, kMemoryFault };
+enum class StandInOutcome : int { kDone, kTrap, kMemoryFault, kReset };
 
 struct StandInCounts {
   int queues, executables, device_blocks, argument_blocks, signals;

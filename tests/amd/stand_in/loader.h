@@ -138,7 +138,7 @@ hsa_status_t hsa_executable_load_agent_code_object(hsa_executable_t handle, hsa_
 }
 
 hsa_status_t hsa_executable_freeze(hsa_executable_t handle, const char*) {
-  const std::scoped_lock lock(mutex);
+  const std::unique_lock lock = wait_for_copy_engine();
   REQUIRE(!std::exchange(executable_of(handle).is_frozen, true));
   return HSA_STATUS_SUCCESS;
 }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <chrono>
 #include <condition_variable>
@@ -29,6 +30,9 @@ inline std::mutex& mutex = *new std::mutex;
 inline std::condition_variable& changed = *new std::condition_variable;
 inline std::vector<std::string>& architectures = *new std::vector<std::string>;
 inline bool is_started = false;
+/// After a memory fault or a reset, no packet or copy runs again. Other cards may stop too, since ROCr tells of one
+/// alone.
+inline std::atomic<bool> is_evicted = false;
 
 constexpr uint64_t kHost = 1, kFirstGpu = 2, kTicksPerSecond = 100'000'000;
 constexpr size_t kMemoryBytes = size_t{4} << 30;

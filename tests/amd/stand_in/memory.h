@@ -41,7 +41,7 @@ inline Block& new_block(size_t bytes, uint64_t owner, uint32_t flags) {
 }
 
 inline void erase_block(Block& block) {
-  REQUIRE(block.uses == 0);
+  REQUIRE(block.uses == 0 || is_evicted);
   if (block.start != block.contents) munmap(block.start, block.bytes);
   if (block.flags) munmap(block.contents, block.bytes);
   blocks.erase(block.start);
@@ -136,18 +136,6 @@ inline char* device_contents(void* address, size_t bytes) {
   return mapped_block(address, bytes, find_block(address)->owner).contents_at(address);
 }
 
-hsa_status_t hsa_memory_copy(void* to, const void* from, size_t bytes) {
-  const std::scoped_lock lock(mutex);
-  std::memcpy(device_contents(to, bytes), from, bytes);
-  return HSA_STATUS_SUCCESS;
-}
-
-hsa_status_t hsa_amd_memory_fill(void* to, uint32_t value, size_t count) {
-  const std::scoped_lock lock(mutex);
-  std::fill_n(reinterpret_cast<uint32_t*>(device_contents(to, 4 * count)), count, value);
-  return HSA_STATUS_SUCCESS;
-}
-
 struct CopySide {
   const void* start;
   size_t pitch;
@@ -160,9 +148,30 @@ struct Copy {
   Ordering ordering;
 };
 
-inline void run_copy_engine(std::deque<Copy>& copies) {
+inline std::deque<Copy>& copies = *new std::deque<Copy>;
+
+/// ROCr's own copies and fills follow those that it has been given.
+inline std::unique_lock<std::mutex> wait_for_copy_engine() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [] { return copies.empty() && !is_evicted; });
+  return lock;
+}
+
+hsa_status_t hsa_memory_copy(void* to, const void* from, size_t bytes) {
+  const std::unique_lock lock = wait_for_copy_engine();
+  std::memcpy(device_contents(to, bytes), from, bytes);
+  return HSA_STATUS_SUCCESS;
+}
+
+hsa_status_t hsa_amd_memory_fill(void* to, uint32_t value, size_t count) {
+  const std::unique_lock lock = wait_for_copy_engine();
+  std::fill_n(reinterpret_cast<uint32_t*>(device_contents(to, 4 * count)), count, value);
+  return HSA_STATUS_SUCCESS;
+}
+
+inline void run_copy_engine() {
   for (std::unique_lock lock(mutex);; copies.pop_front()) {
-    changed.wait(lock, [&] { return !copies.empty() && copies.front().ordering.may_start(); });
+    changed.wait(lock, [&] { return !is_evicted && !copies.empty() && copies.front().ordering.may_start(); });
     const auto& [to, from, width, height, ordering] = copies.front();
     for (size_t row = 0; row < height; ++row)
       std::memcpy(to.block->contents_at(to.start) + row * to.pitch,
@@ -174,8 +183,7 @@ inline void run_copy_engine(std::deque<Copy>& copies) {
 
 inline const Copy& submit_copy(CopySide to, CopySide from, size_t width, size_t height, uint64_t engine, uint32_t count,
                                const hsa_signal_t* after, hsa_signal_t completion) {
-  static auto& copies = *new std::deque<Copy>;
-  static const bool has_engine = (std::thread(run_copy_engine, std::ref(copies)).detach(), true);
+  static const bool has_engine = (std::thread(run_copy_engine).detach(), true);
   // With no bytes, ROCr would never signal.
   REQUIRE(has_engine && is_gpu({engine}) && width != 0 && height != 0 && completion.handle && (count == 0) == !after);
   for (CopySide* side : {&to, &from}) {

@@ -94,7 +94,10 @@ void ring_doorbell(Queue& queue, uint64_t index) {
 /// As ROCr does it: a trap goes to the queue's handler, and a memory fault to the system's alone.
 inline void report(Queue& queue, StandInOutcome outcome) {
   if (outcome == StandInOutcome::kTrap) return queue.on_error(HSA_STATUS_ERROR_EXCEPTION, &queue, queue.error_data);
+  is_evicted = true;
+  // The event of a reset is later than Debian's headers. It too starts with the agent.
   hsa_amd_event_t event{.event_type = HSA_AMD_GPU_MEMORY_FAULT_EVENT};
+  if (outcome == StandInOutcome::kReset) answer(&event.event_type, 1);
   event.memory_fault = {queue.agent, 0xdead000, HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT};
   REQUIRE(on_system_event && on_system_event(&event, system_event_data) == HSA_STATUS_SUCCESS);
 }
@@ -103,7 +106,7 @@ inline void process_packets(Queue& queue) {
   const auto run_kernel = reinterpret_cast<decltype(&stand_in_run_kernel)>(dlsym(RTLD_DEFAULT, "stand_in_run_kernel"));
   for (std::unique_lock lock(mutex);;) {
     changed.wait(lock, [&] {
-      return !queue.is_active || (!queue.packets.empty() && queue.packets.front().ordering.may_start());
+      return !queue.is_active || (!is_evicted && !queue.packets.empty() && queue.packets.front().ordering.may_start());
     });
     if (!queue.is_active) return;
     const Packet packet = queue.packets.front();
@@ -159,8 +162,8 @@ hsa_status_t hsa_queue_inactivate(hsa_queue_t* handle) {
 hsa_status_t hsa_queue_destroy(hsa_queue_t* handle) {
   std::unique_lock lock(mutex);
   const std::unique_ptr<Queue> queue(&queue_of(handle));
-  // ROCr waits for the error handler, so that must not be the caller.
-  REQUIRE(queue->packets.empty() && queue->processor.get_id() != std::this_thread::get_id());
+  // ROCr waits for the error handler, so that must not be the caller. After a memory fault the wait may never end.
+  REQUIRE(!is_evicted && queue->packets.empty() && queue->processor.get_id() != std::this_thread::get_id());
   queue->is_active = false;
   state_of(queue->doorbell_signal) = {.value = 0, .is_promised = true};
   changed.notify_all();

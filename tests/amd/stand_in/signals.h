@@ -29,7 +29,7 @@ struct Ordering {
     std::erase_if(after, [](hsa_signal_t signal) { return signal.handle == 0; });
     for (const hsa_signal_t signal : after) ++state_of(signal).readers;
     if (!completion.handle) return;
-    REQUIRE(state_of(completion).value == 1 && !state_of(completion).is_promised);
+    REQUIRE(state_of(completion).value == 1 && (is_evicted || !state_of(completion).is_promised));
     state_of(completion).is_promised = true;
   }
 
@@ -69,7 +69,7 @@ void hsa_signal_store_screlease(hsa_signal_t signal, hsa_signal_value_t value) {
   const std::scoped_lock lock(mutex);
   SignalState& state = state_of(signal);
   if (state.doorbell_of) return ring_doorbell(*state.doorbell_of, value);
-  REQUIRE(!state.is_promised && (value == 0 || state.readers == 0));
+  REQUIRE(is_evicted || (!state.is_promised && (value == 0 || state.readers == 0)));
   state.value = value;
   state.end_time = 0;
   changed.notify_all();
@@ -77,8 +77,8 @@ void hsa_signal_store_screlease(hsa_signal_t signal, hsa_signal_value_t value) {
 
 /// Returns early, as the specification allows.
 hsa_signal_value_t hsa_signal_wait_scacquire(hsa_signal_t signal, hsa_signal_condition_t condition,
-                                             hsa_signal_value_t bound, uint64_t, hsa_wait_state_t) {
-  REQUIRE(condition == HSA_SIGNAL_CONDITION_LT);
+                                             hsa_signal_value_t bound, uint64_t ticks, hsa_wait_state_t) {
+  REQUIRE(condition == HSA_SIGNAL_CONDITION_LT && ticks <= kTicksPerSecond);  // The card may stop for good.
   std::unique_lock lock(mutex);
   changed.wait_for(lock, std::chrono::milliseconds(20), [&] { return state_of(signal).value < bound; });
   return state_of(signal).value;
