@@ -12,6 +12,8 @@ def stand_ins(tmp_path_factory):
     for name in ("libnvidia-ml", "libcuda"):
         succeed("gcc", "-shared", "-fPIC", Path(__file__).with_name("stand_in.c"), "-o", folder / f"{name}.so.570.1.2")
         (folder / f"{name}.so.1").symlink_to(f"{name}.so.570.1.2")
+    # It has nothing of ROCr's, and hides the machine's own.
+    (folder / "libhsa-runtime64.so.1").symlink_to("libcuda.so.570.1.2")
     return folder
 
 

@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
+
 from harness import BUILD, ROOT, SATEEN_CC, run, succeed
-from monitor.machine import CARD, answers
+from monitor.machine import CARD, KFD, RADEON, answers, pci_card, within
 
 UNSUPPORTED = "Not supported on this device"
 
@@ -33,6 +35,36 @@ def test_amd(workstation, nvml_calls):
     }
     files = ("pp_dpm_mclk", "pp_dpm_sclk", "power_dpm_force_performance_level")
     assert [workstation.read(f"{CARD}/{name}") for name in files] == ["2", "3", "auto"]
+
+
+def second_amd_card(slot, target):
+    """It comes before the Radeon on the bus, and after it for KFD."""
+    properties = f"gfx_target_version {target}\nlocation_id {slot << 8}\ndomain 0"
+    node = within(f"{KFD}/topology/nodes/2", gpu_id=77, properties=properties)
+    address = f"0000:{slot:02x}:00.0"
+    return pci_card(address, "1002:73BF", "amdgpu") | within(f"sys/bus/pci/devices/{address}", unique_id="abc") | node
+
+
+@pytest.mark.parametrize(
+    ("files", "nvidia", "buses"),
+    [
+        ({}, 0, ["0C"]),
+        ({}, 1, ["3B", "0C"]),
+        (second_amd_card(3, 100300), 0, ["0C", "03"]),
+        (second_amd_card(3, 90012), 0, ["0C"]),
+        ({"dev/kfd": None}, 1, ["3B"]),
+    ],
+)
+def test_indices_count_the_amd_cards_that_programs_get(machine, nvml_calls, rocr, files, nvidia, buses):
+    env = {"LD_LIBRARY_PATH": f"{rocr}:{machine.env['LD_LIBRARY_PATH']}", "STAND_IN_GPUS": nvidia}
+    cards = answers(succeed(nvml_calls, env=machine.write(RADEON | files).env | env).stdout)
+    assert [card["bus"].split(":")[1] for card in cards] == buses
+
+
+def test_an_amd_card_without_rocr_leaves_the_cpu_first(machine):
+    assert machine.write(RADEON).smi("--query-gpu=name", "--format=csv,noheader").strip() == machine.query(
+        "cpu", "name"
+    )
 
 
 def test_the_cpu_has_no_made_up_values_and_is_never_changed(machine, nvml_calls):

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+#include "drivers/driver.h"
 #include "drivers/monitor/amd_processes.h"
 
 namespace sateen::monitor {
@@ -60,9 +62,17 @@ std::string marketing_name(const PciDevice& card) {
   return fmt::format("AMD GPU 1002:{:04x}", *card.id >> 16);
 }
 
+/// ROCr lists cards in the order of KFD's nodes, which need not be that of the bus. Those that programs do not get come
+/// last.
+constexpr int64_t kNotServed = INT64_MAX;
+int64_t place_of(const PciDevice& card) {
+  const std::vector<KfdNode> nodes = kfd_nodes(card);
+  return !nodes.empty() && driver::serves_amd_card(nodes.front().architecture) ? nodes.front().number : kNotServed;
+}
+
 class AmdMonitor final : public Monitor {
  public:
-  AmdMonitor(PciDevice card, size_t ordinal) : card_(std::move(card)) {
+  AmdMonitor(PciDevice card, size_t ordinal, bool is_served) : card_(std::move(card)) {
     const std::vector<Path> sensors = list_folder(card_.folder / "hwmon", "hwmon");
     sensors_ = sensors.empty() ? card_.folder / "hwmon" : sensors.front();
     const std::string unique = read_text(card_.folder / "unique_id");
@@ -80,7 +90,8 @@ class AmdMonitor final : public Monitor {
         .architecture = nodes.empty() ? "" : nodes.front().architecture,
         .address = PciAddress::parse(card_.slot),
         .pci_id = card_.id,
-        .pci_subsystem_id = card_.subsystem_id};
+        .pci_subsystem_id = card_.subsystem_id,
+        .is_served = is_served};
   }
 
   Reading read(Quantity quantity) override {
@@ -231,9 +242,12 @@ class AmdMonitor final : public Monitor {
 }  // namespace
 
 Monitors discover_amd() {
-  Monitors monitors;
+  std::multimap<int64_t, PciDevice> cards;
   for (const PciDevice& card : pci_gpus(kAmdVendor))
-    if (card.driver == "amdgpu") monitors.push_back(std::make_unique<AmdMonitor>(card, monitors.size()));
+    if (card.driver == "amdgpu") cards.emplace(place_of(card), card);
+  Monitors monitors;
+  for (const auto& [place, card] : cards)
+    monitors.push_back(std::make_unique<AmdMonitor>(card, monitors.size(), place != kNotServed));
   return monitors;
 }
 

@@ -53,8 +53,8 @@ std::vector<KfdNode> kfd_nodes(const PciDevice& card) {
         property("location_id") >> 3 != (address.bus << 5 | address.device))
       continue;
     const int64_t target = property("gfx_target_version");
-    nodes.push_back(
-        {*gpu_id, target ? fmt::format("gfx{}{:x}{:x}", target / 10000, target / 100 % 100, target % 100) : ""});
+    nodes.push_back({parse_integer(folder.filename().string()).value_or(0), *gpu_id,
+                     target ? fmt::format("gfx{}{:x}{:x}", target / 10000, target / 100 % 100, target % 100) : ""});
   }
   return nodes;
 }

@@ -6,7 +6,7 @@ namespace sateen::monitor {
 
 /// A GPU in KFD's topology. A card that is split into partitions has several.
 struct KfdNode {
-  int64_t gpu_id;
+  int64_t number, gpu_id;
   std::string architecture;  ///< Empty on old kernels.
 };
 

@@ -15,6 +15,14 @@ bool has_label(const Monitor& device, const std::string& name) {
   return name == device.identity().kind || name == device.identity().label();
 }
 
+std::string default_request(const std::vector<Monitor*>& devices) {
+  std::string gpus;
+  for (const Monitor* device : devices)
+    if (const Identity& identity = device->identity(); identity.kind != "cpu" && identity.is_served)
+      gpus += identity.label() + ",";
+  return gpus.empty() ? "cpu" : gpus;
+}
+
 }  // namespace
 
 Inventory::Inventory() {
@@ -24,9 +32,9 @@ Inventory::Inventory() {
     for (auto& device : found) all_.push_back(owned_.emplace_back(std::move(device)).get());
 
   const std::string_view request = trim(read_variable("SATEEN_DEVICE"));
-  const std::string_view fallback = all_.front()->identity().kind == "nvidia" ? "nvidia" : "cpu";
   try {
-    const std::vector<Monitor*> first = match_each(request.empty() ? fallback : request, has_label);
+    const std::vector<Monitor*> first =
+        match_each(request.empty() ? default_request(all_) : std::string(request), has_label);
     std::erase_if(all_, [&](Monitor* device) { return std::ranges::count(first, device); });
     all_.insert(all_.begin(), first.begin(), first.end());
     chosen_count_ = first.size();

@@ -12,8 +12,8 @@ class Inventory {
   /// Those of `chosen` come first, so that a device has one index in both lists.
   const std::vector<Monitor*>& all() const { return all_; }
   size_t index_of(const Monitor& device) const;
-  /// The devices that a program would see: those of SATEEN_DEVICE, or else NVIDIA's GPUs, or else the CPU. Throws Error
-  /// if the variable names one that is not there.
+  /// The devices that a program would see: those of SATEEN_DEVICE, or else the GPUs that it can run on, or else the
+  /// CPU. Throws Error if the variable names one that is not there.
   std::vector<Monitor*> chosen() const;
   /// For a list, parted by commas, of indices, UUIDs, PCI addresses, serial numbers and names such as `cpu` or `amd:1`.
   /// Throws Error, which lists the devices, if one of them names nothing.

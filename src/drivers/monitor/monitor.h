@@ -78,6 +78,7 @@ struct Identity {
   std::optional<PciAddress> address;
   Number pci_id, pci_subsystem_id;  ///< With the vendor in the lower 16 bits.
   Number allocatable_bytes;         ///< Where a program may allocate less than the memory's total.
+  bool is_served = true;            ///< False for a card that programs cannot run on.
 
   /// As SATEEN_DEVICE names it.
   std::string label() const { return fmt::format("{}:{}", kind, ordinal); }
