@@ -166,6 +166,7 @@ def test_an_amd_card_with_no_code_matters_only_if_asked_for(machine, rocr, reque
 def test_the_self_test_reports_each_program():
     done = succeed(SATEEN, "doctor", "--self-test", "kernel_arguments", env={"SATEEN_DEVICE": "cpu"})
     assert re.search(r"Self-test .* the cpu driver.*\n  ok +core/kernel_arguments\n1 of 1 programs passed", done.stdout)
+    assert "--quick" not in done.stdout
     done = run(SATEEN, "doctor", "--self-test", "no_such_program")
     assert (done.returncode, "has no program with 'no_such_program'" in done.stderr) == (2, True)
 

@@ -37,14 +37,18 @@ bool print_section(const Section& section) {
   return !section.matters || !section.has_problem();
 }
 
-bool examine_all(bool quick) {
-  Trial trial(!quick);
+bool examine_machine(Trial& trial) {
   bool healthy = print_section(examine_compiler(trial));
   healthy &= print_section(examine_cpu(trial));
   healthy &= print_section(examine_nvidia(trial));
   healthy &= print_section(examine_amd(trial));
   healthy &= print_section(examine_opencl(trial));
-  healthy &= print_section(examine_cache());
+  return print_section(examine_cache()) && healthy;
+}
+
+bool examine_all(bool quick) {
+  Trial trial(!quick);
+  bool healthy = examine_machine(trial);
   if (const std::string request(read_variable("SATEEN_DEVICE")); !request.empty()) {
     Section choice{"SATEEN_DEVICE"};
     if (!quick) trial.run(choice, request, "correct SATEEN_DEVICE, or unset it");
@@ -65,7 +69,8 @@ int main(int count, char** arguments) try {
     if (word == "--help" || word == "-h") return std::fputs(kUsage, stdout) < 0;
   if (!words.empty() && words[0] == "--self-test") {
     const std::vector<Path> programs = choose_programs({words.begin() + 1, words.end()});
-    examine_all(true);
+    Trial no_trial(false);
+    examine_machine(no_trial);
     return run_self_test(programs) ? 0 : 1;
   }
   for (const std::string& word : words)
