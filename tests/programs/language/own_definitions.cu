@@ -24,7 +24,7 @@ __global__ void evaluate(float one, Outcomes* out) {
   SAME((make_float2(one, 2) + make_float2(3, 4)).y, 6);
   SAME(atomicMax(&one, 3), 3);
   SAME(max(int(one), 2), 3);
-  SAME(mad(one, 5, 2), 3);
+  SAME(mad(constant, 5, 2), 3);
   // Old names of intrinsics are there only for a program that has none of its own.
   SAME(mul24(2, 3) + mulhi, 29);
   SAME(saturate(one) + int_as_float(0x40000000) + umul24(2, 3), 9);
