@@ -22,7 +22,8 @@ std::vector<T> take_list(image::Reader& reader) {
 
 std::string KernelCode::serialize() const {
   std::string out;
-  image::put(out, is_flat, uses_sub_groups, numbers_blocks, may_fault, shared_bytes, shared_alignment, scratch_bytes);
+  image::put(out, is_flat, uses_sub_groups, numbers_blocks, may_fault, shared_bytes, shared_alignment, scratch_bytes,
+             parked_bytes);
   put_list(out, words);
   for (const std::string* text : {&constants, &spirv, &report}) image::put_counted(out, *text);
   return out;
@@ -36,6 +37,7 @@ KernelCode KernelCode::parse(std::string_view bytes) {
   code.shared_bytes = reader.number<uint32_t>();
   code.shared_alignment = reader.number<uint32_t>();
   code.scratch_bytes = reader.number<uint64_t>();
+  code.parked_bytes = reader.number<uint64_t>();
   code.words = take_list<uint16_t>(reader);
   for (std::string* text : {&code.constants, &code.spirv, &code.report}) *text = reader.counted();
   return code;

@@ -23,9 +23,11 @@ enum Feature : uint32_t {
   kSubGroups = 8,  ///< Of 32 work-items, whose shuffles and ballots can be trusted.
   kClock = 16,
   kExactDivision = 32,  ///< Of floats, and their square root.
-  // What its compiler does wrongly. compiler/spirv/workarounds.cpp has the cases.
-  kInterleavesArrays = 64,
-  kAddsBarriers = 128,
+  kSystemScope = 64,    ///< Its atomics and fences can be ordered with the host's.
+  // How its compiler works. lanes.cpp and workarounds.cpp in compiler/spirv have the consequences.
+  kIsProcessor = 128,
+  kVectorizes = 256,    ///< Whole kernels, as Intel's does for a processor.
+  kAddsBarriers = 512,  ///< As PoCL's does.
 };
 
 /// The most shared memory that a kernel takes for itself.
@@ -41,6 +43,8 @@ struct KernelCode {
   uint32_t shared_alignment = kSharedUnit;
   /// If not 0, the grid runs a batch of blocks at a time, as work-groups along one axis.
   uint64_t scratch_bytes = 0;
+  /// What a block that is numbered takes when it is parked, but for its dynamic shared memory.
+  uint64_t parked_bytes = 0;
   std::vector<uint16_t> words;
   std::string constants;  ///< What Word::kConstants points to.
   std::string spirv;

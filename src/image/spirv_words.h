@@ -17,6 +17,8 @@ enum Word : unsigned short {
   kGridZ,
   kScratch,     ///< KernelCode::scratch_bytes for each work-group.
   kFirstBlock,  ///< The number of the block that work-group 0 runs, in a kernel that has scratch memory.
+  kParking,     ///< A place for each block to be parked in, or null.
+  kParkingStride,
   kProcessors,
   kClockKhz,
   kZero,            ///< A zero that the device's compiler cannot see through.
@@ -29,7 +31,7 @@ enum class Fault : unsigned { kNone, kTrap, kDeadlock, kStackOverflow };
 /// Device memory that starts as zeros, for the one kernel that a queue runs at a time.
 struct QueueState {
   Fault fault;
-  unsigned next_block;
+  unsigned next_block, ended_groups;
   unsigned grid_barrier;
 };
 

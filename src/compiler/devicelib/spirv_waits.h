@@ -1,23 +1,16 @@
 // Barriers and warp collectives in each of the forms that compiler/spirv/waits.cpp chooses among. The back end calls
 // these once its pointers have SPIR-V's address spaces, with constants for the kind of wait and the block's size.
 #pragma once
-#include "compiler/spirv/wait_abi.h"
-#include "image/spirv_words.h"
-#include "target.h"
+#include "spirv_turns.h"
 
 #define SATEEN_CONVERGENT __attribute__((convergent, nothrow))
 SATEEN_CONVERGENT void __spirv_ControlBarrier(unsigned scope, unsigned memory_scope, unsigned semantics);
 SATEEN_CONVERGENT unsigned __spirv_GroupNonUniformShuffle(unsigned scope, unsigned value, unsigned lane);
 using BallotWords = unsigned __attribute__((ext_vector_type(4)));
 SATEEN_CONVERGENT BallotWords __spirv_GroupNonUniformBallot(unsigned scope, bool predicate);
-SATEEN_PURE_ABSTRACT unsigned long long __sateen_spirv_word(unsigned which);
 
 // NOLINTBEGIN(misc-definitions-in-headers): spirv.cpp includes this once.
 namespace sateen::devicelib {
-
-using namespace spirv;
-using spirv_abi::QueueState;
-using Shared = __attribute__((address_space(3))) unsigned;
 
 inline constexpr unsigned kWorkGroup = 2, kSubGroup = 3;
 
@@ -26,28 +19,10 @@ SATEEN_HELPER void barrier(unsigned scope = kWorkGroup) {
   __spirv_ControlBarrier(scope, scope, kOrderLocalAndGlobalMemory);
 }
 
-SATEEN_HELPER auto* queue_state() {
-  return reinterpret_cast<__attribute__((address_space(1))) QueueState*>(__sateen_spirv_word(spirv_abi::kQueueState));
-}
-
-SATEEN_HELPER auto* fault_word() {
-  return reinterpret_cast<__attribute__((address_space(1))) unsigned*>(&queue_state()->fault);
-}
+SATEEN_HELPER Global* fault_word() { return reinterpret_cast<Global*>(&queue_state()->fault); }
 
 SATEEN_EXPORT void __sateen_spirv_fault(spirv_abi::Fault fault) {
   __atomic_store_n(fault_word(), static_cast<unsigned>(fault), __ATOMIC_RELAXED);
-}
-
-SATEEN_EXPORT unsigned __sateen_spirv_take_block_number(Shared* exchange, unsigned rank) {
-  if (rank == 0) {
-    const unsigned number = __atomic_fetch_add(&queue_state()->next_block, 1, __ATOMIC_RELAXED);
-    const auto blocks = __sateen_spirv_word(spirv_abi::kGridX) * __sateen_spirv_word(spirv_abi::kGridY) *
-                        __sateen_spirv_word(spirv_abi::kGridZ);
-    if (number + 1 == blocks) __atomic_store_n(&queue_state()->next_block, 0, __ATOMIC_RELAXED);
-    exchange[kBlockNumber] = number;
-  }
-  barrier();
-  return exchange[kBlockNumber];
 }
 
 SATEEN_HELPER void count(Shared* exchange) {
@@ -133,9 +108,14 @@ SATEEN_EXPORT unsigned __sateen_spirv_wait_together(Wait wait, unsigned mask, un
   return result;
 }
 
-SATEEN_EXPORT void __sateen_spirv_begin_rounds(Shared* exchange, unsigned rank) {
+/// `kinds` has a bit for each kind of wait that occurs, and perhaps kWholeWarps.
+SATEEN_EXPORT void __sateen_spirv_begin_rounds(Waiter& me, unsigned kinds, Shared* exchange, unsigned rank) {
+  const bool polls = (kinds & bit_of(Wait::kYield)) != 0;
   if (rank == 0) exchange[kMoved] = exchange[kAlive] = exchange[kBusy] = exchange[kFaulted] = exchange[kCount] = 0;
+  if (polls && rank == 0) begin_turns(exchange);
   barrier();
+  if (polls) me.block = exchange[kOwnBlock];
+  me.is_ready = me.block != kNoBlock;
 }
 
 /// What the lanes of a warp have posted, as one of them sees it.
@@ -160,9 +140,11 @@ struct Survey {
 };
 
 /// Decides whether the thread goes on in the next round, and returns whether there is one. A word of the exchange says
-/// "some thread has..." by holding the round's number, so it is never cleared. `kinds` has a bit for each that occurs.
+/// "some thread has..." by holding the round's number, so it is never cleared. A barrier must follow.
 SATEEN_EXPORT int __sateen_spirv_end_round(Waiter& me, unsigned kinds, Shared* exchange, unsigned rank,
                                            unsigned threads) {
+  const bool has_whole_warps = (kinds & kWholeWarps) != 0;
+  kinds &= ~kWholeWarps;
   const unsigned round = ++me.round, lane = rank % 32;
   const Wait wait{me.place & kWaitBits};
   const bool has_warp_waits = kinds >= bit_of(Wait::kStep);
@@ -171,39 +153,57 @@ SATEEN_EXPORT int __sateen_spirv_end_round(Waiter& me, unsigned kinds, Shared* e
          *masks = warp_words(exchange, 2, rank, threads);
   if (wait != Wait::kExit) exchange[kAlive] = round;
   if (has_free_threads && wait >= Wait::kYield) exchange[kBusy] = round;
-  if (has_warp_waits && me.is_ready) exchange[kMoved] = round;
+  const bool may_stall = has_warp_waits && !has_whole_warps;
+  if (may_stall && me.is_ready) exchange[kMoved] = round;
   if (is(wait, Wait::kBarrierCount, kinds) && me.is_ready && me.value != 0) count(exchange);
   // A block that polls may be waiting for one that has failed.
   const bool polls = (kinds & bit_of(Wait::kYield)) != 0;
-  if (polls && rank == 0) exchange[kFaulted] = __atomic_load_n(fault_word(), __ATOMIC_RELAXED);
-  if (has_warp_waits) values[lane] = me.value, places[lane] = me.place, masks[lane] = me.mask;
+  if (polls && rank == 0) {
+    exchange[kFaulted] = __atomic_load_n(fault_word(), __ATOMIC_RELAXED);
+    exchange[kRound] = round;
+    exchange[kNextBlock] = choose_turn(me, exchange, threads);
+  }
+  if (is(wait, Wait::kYield, kinds)) exchange[kPolled] = round;
+  if (has_warp_waits) values[lane] = me.value;
+  if (may_stall) places[lane] = me.place, masks[lane] = me.mask;
   barrier();
 
-  const bool is_alive = exchange[kAlive] == round && !(polls && exchange[kFaulted] != 0);
+  const bool is_alive = exchange[kAlive] == round;
   const bool opens = !has_free_threads || exchange[kBusy] != round;
   me.is_ready = wait == Wait::kYield || (wait != Wait::kExit && opens);
   if ((kinds & bit_of(Wait::kBarrierCount)) != 0 && opens) {
     me.result = exchange[kCount] - me.counted;
     me.counted += me.result;
   }
-  if (has_warp_waits) me.stalls = exchange[kMoved] == round ? 0 : me.stalls + 1;
+  if (may_stall) me.stalls = exchange[kMoved] == round ? 0 : me.stalls + 1;
   if (has_warp_waits && wait >= Wait::kStep) {
-    const Survey warp(me, places, masks, lane, lanes_present(rank, threads));
-    // CUDA leaves a caller outside its own mask undefined, but programs have them and expect them to pass.
-    const bool is_complete = (me.mask & warp.running & ~warp.partners) == 0 || (me.mask >> lane & 1) == 0;
-    me.is_ready = wait >= Wait::kWarpSync ? is_complete : !warp.is_ahead || me.stalls != 0;
-    me.result = warp.partners;
+    unsigned partners = lanes_present(rank, threads);
+    me.is_ready = 1;
+    if (may_stall) {
+      const Survey warp(me, places, masks, lane, partners);
+      // CUDA leaves a caller outside its own mask undefined, but programs have them and expect them to pass.
+      const bool is_complete = (me.mask & warp.running & ~warp.partners) == 0 || (me.mask >> lane & 1) == 0;
+      me.is_ready = wait >= Wait::kWarpSync ? is_complete : !warp.is_ahead || me.stalls != 0;
+      partners = warp.partners;
+    }
+    me.result = partners;
     if (is(wait, Wait::kShuffle, kinds))
-      me.result = select((warp.partners >> me.operand & 1) != 0, values[me.operand], me.value);
+      me.result = select((partners >> me.operand & 1) != 0, values[me.operand], me.value);
     if (kinds >= bit_of(Wait::kBallot) && wait >= Wait::kBallot)
-      me.result = gather(wait, kinds, warp.partners & me.mask, me.value, [&](unsigned from) { return values[from]; });
+      me.result = gather(wait, kinds, partners & me.mask, me.value, [&](unsigned from) { return values[from]; });
   }
   // After one round in which no thread moved, lanes stop waiting for those behind. After two, none ever will.
   const bool is_stuck = is_alive && me.stalls >= 2;
-  if (has_warp_waits && is_stuck) __sateen_spirv_fault(spirv_abi::Fault::kDeadlock);
-  barrier();
-  return is_alive && !is_stuck;
+  if (may_stall && is_stuck) __sateen_spirv_fault(spirv_abi::Fault::kDeadlock);
+  if (!polls) return is_alive && !is_stuck;
+  me.is_over = !is_alive;
+  // A turn that ended with no block to follow begins again.
+  me.polls = (me.polls < kPollsInTurn ? me.polls : 0) + (exchange[kPolled] == round);
+  return !is_stuck && exchange[kFaulted] == 0 &&
+         (is_alive || exchange[kParked] != 0 || exchange[kNextBlock] != kNoBlock);
 }
+
+SATEEN_EXPORT void __sateen_spirv_barrier() { barrier(); }
 
 }  // namespace sateen::devicelib
 // NOLINTEND(misc-definitions-in-headers)

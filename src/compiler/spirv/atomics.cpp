@@ -35,7 +35,7 @@ class Atomic : IRBuilder<> {
     }
     if (auto* store = dyn_cast<StoreInst>(&instruction_)) {
       locate(store->getPointerOperand(), store->getValueOperand()->getType());
-      return ordered(store->getOrdering(), [&] { return update(AtomicRMWInst::Xchg, store->getValueOperand()); });
+      return ordered(store->getOrdering(), [&] { return write(store->getValueOperand()); });
     }
     if (auto* change = dyn_cast<AtomicRMWInst>(&instruction_)) {
       locate(change->getPointerOperand(), change->getType());
@@ -48,8 +48,9 @@ class Atomic : IRBuilder<> {
 
  private:
   Value* scope() {
-    constexpr unsigned kDevice = 1, kWorkGroup = 2;
+    constexpr unsigned kAllDevices = 0, kDevice = 1, kWorkGroup = 2;
     const SyncScope::ID id = *getAtomicSyncScopeID(&instruction_);
+    if (id == SyncScope::System && launches_.has(spirv_abi::kSystemScope)) return getInt32(kAllDevices);
     const bool is_near = id == SyncScope::SingleThread || id == Context.getOrInsertSyncScopeID("block");
     return getInt32(is_near ? kWorkGroup : kDevice);
   }
@@ -89,11 +90,12 @@ class Atomic : IRBuilder<> {
     return shift_ ? CreateXor(word, CreateShl(CreateZExt(CreateXor(field_of(word), bits), word_), shift_)) : bits;
   }
 
-  Value* operate(StringRef name, ArrayRef<Value*> operands) {
+  Value* operate(StringRef name, ArrayRef<Value*> operands, bool has_result = true) {
     SmallVector<Value*> arguments{pointer_, scope(), getInt32(0)};
     append_range(arguments, operands);
     const std::string symbol = (kAtomicCallPrefix + name + ".i" + Twine(word_->getBitWidth())).str();
-    return CreateCall(instruction_.getModule()->getOrInsertFunction(symbol, FunctionType::get(word_, true)), arguments);
+    auto* type = FunctionType::get(has_result ? word_ : getVoidTy(), true);
+    return CreateCall(instruction_.getModule()->getOrInsertFunction(symbol, type), arguments);
   }
 
   Value* swap_word(Value* expected, Value* wanted) {
@@ -123,6 +125,11 @@ class Atomic : IRBuilder<> {
     if (native != std::end(kUpdates) && !shift_) return from_bits(operate(native->second, {to_bits(operand)}));
     return from_bits(
         retry([&](Value* old) { return to_bits(buildAtomicRMWValue(operation, *this, from_bits(old), operand)); }));
+  }
+
+  /// A card may be able to store to the host's memory, but not to exchange with it.
+  Value* write(Value* value) {
+    return shift_ ? update(AtomicRMWInst::Xchg, value) : operate("Store", {to_bits(value)}, false);
   }
 
   Value* compare_and_swap(AtomicCmpXchgInst& swap) {

@@ -60,30 +60,6 @@ void check(const Instruction& instruction, const Launches& launches) {
   if (!is_plain) refuse(instruction, "Sateen cannot express `" + text_of(instruction) + "` in SPIR-V");
 }
 
-/// The sign extension of an index, taken inside its sums and products. A device that runs work-items as the lanes of
-/// vectors sees only then that neighbours touch neighbouring words.
-Value* widened(IRBuilder<>& builder, Value* index, unsigned depth) {
-  const auto* narrowed = dyn_cast<TruncInst>(index);
-  if (narrowed && narrowed->hasNoSignedWrap() && narrowed->getSrcTy()->isIntegerTy(64)) return narrowed->getOperand(0);
-  const auto* operation = dyn_cast<BinaryOperator>(index);
-  if (depth == 0 || !operation || !isa<OverflowingBinaryOperator>(operation) || !operation->hasNoSignedWrap())
-    return builder.CreateSExt(index, builder.getInt64Ty());
-  Value* first = widened(builder, operation->getOperand(0), depth - 1);
-  Instruction* wide =
-      BinaryOperator::Create(operation->getOpcode(), first, widened(builder, operation->getOperand(1), depth - 1));
-  wide->setHasNoSignedWrap();
-  return builder.Insert(wide);
-}
-
-void widen_indices(Function& kernel) {
-  for (CastInst* cast : all<CastInst>(kernel)) {
-    const bool extends_sign = isa<SExtInst>(cast) || (isa<ZExtInst>(cast) && cast->hasNonNeg());
-    if (!extends_sign || !cast->getSrcTy()->isIntegerTy(32)) continue;
-    IRBuilder<> builder(cast);
-    replace(cast, widened(builder, cast->getOperand(0), 5));
-  }
-}
-
 void remove_undefined(Instruction& instruction) {
   for (Use& operand : instruction.operands())
     if (auto* constant = dyn_cast<Constant>(operand);
@@ -98,14 +74,7 @@ void remove_undefined(Instruction& instruction) {
 void simplify(Instruction* instruction) {
   instruction->dropUnknownNonDebugMetadata();
   if (isa<FPMathOperator>(instruction)) instruction->copyFastMathFlags(FastMathFlags());
-  IRBuilder<> builder(instruction);
-  const auto* disjoint = dyn_cast<PossiblyDisjointInst>(instruction);
-  if (isa<FreezeInst>(instruction)) {
-    replace(instruction, instruction->getOperand(0));
-  } else if (disjoint && disjoint->isDisjoint() && !disjoint->getType()->isIntegerTy(1)) {
-    // As a sum it keeps its stride for a device that vectorizes.
-    replace(instruction, builder.CreateAdd(instruction->getOperand(0), instruction->getOperand(1), "", true, true));
-  }
+  if (isa<FreezeInst>(instruction)) replace(instruction, instruction->getOperand(0));
 }
 
 /// The back end joins a conversion of a conversion itself, and gets the widths wrong.
@@ -119,12 +88,13 @@ void join_conversions(Function& kernel) {
       if (type->isIntegerTy(1)) {
         replace(&outer, builder.CreateIsNotNull(builder.CreateAnd(outer.getOperand(0), 1)));
       } else if (isa_and_nonnull<TruncInst, ZExtInst, SExtInst>(inner)) {
-        Value* joined = builder.CreateIntCast(inner->getOperand(0), type, isa<SExtInst>(inner));
+        const bool keeps_sign = isa<SExtInst>(outer) && isa<TruncInst>(inner) && inner->hasNoSignedWrap();
+        Value* joined = builder.CreateIntCast(inner->getOperand(0), type, isa<SExtInst>(inner) || keeps_sign);
         const unsigned width = type->getIntegerBitWidth(), middle = inner->getType()->getIntegerBitWidth();
         const bool is_unsigned = isa<ZExtInst>(inner) || (isa<TruncInst>(inner) && inner->hasNoUnsignedWrap());
         if (isa<ZExtInst>(outer) && !is_unsigned)
           joined = builder.CreateAnd(joined, APInt::getLowBitsSet(width, middle));
-        if (isa<SExtInst>(outer) && isa<TruncInst>(inner))
+        if (isa<SExtInst>(outer) && isa<TruncInst>(inner) && !keeps_sign)
           joined = builder.CreateAShr(builder.CreateShl(joined, width - middle), width - middle);
         replace(&outer, joined);
       }
@@ -145,6 +115,7 @@ Function* add_parameters(Function& body, spirv_abi::KernelCode& code) {
   Function* kernel = Function::Create(FunctionType::get(builder.getVoidTy(), types, false),
                                       GlobalValue::ExternalLinkage, spirv_abi::kEntry, body.getParent());
   kernel->setCallingConv(CallingConv::SPIR_KERNEL);
+  kernel->copyMetadata(&body, 0);
   kernel->splice(kernel->end(), &body);
   body.eraseFromParent();
   for (CallInst* call : calls_to(*kernel, kWordCall)) replace(call, kernel->getArg(parameters.at(literal(*call))));
@@ -219,7 +190,6 @@ void emit(Function& kernel, const Launches& launches, spirv_abi::KernelCode& cod
   for (const Instruction& instruction : instructions(kernel)) check(instruction, launches);
   StripDebugInfo(module);
   for (Instruction* instruction : all(kernel)) simplify(instruction);
-  widen_indices(kernel);
   run_passes(module, "function(early-cse)");
   join_conversions(kernel);
   run_passes(module, "function(dce)");

@@ -276,6 +276,12 @@ void expand_intrinsics(Function& kernel, const Launches& launches) {
       replace(intrinsic, intrinsic->use_empty() ? nullptr : PoisonValue::get(intrinsic->getType()));
     } else if (auto* operation = dyn_cast<MemIntrinsic>(intrinsic)) {
       expand_block_operation(*operation);
+    } else if (intrinsic->getIntrinsicID() == Intrinsic::fmuladd && launches.has(spirv_abi::kVectorizes) &&
+               (intrinsic->getType()->isFloatTy() || intrinsic->getType()->isDoubleTy())) {
+      // Intel's compiler fuses `mad` too, and masks fewer of its operands.
+      IRBuilder<> builder(intrinsic);
+      replace(intrinsic,
+              call_built_in(builder, "__spirv_ocl_mad", intrinsic->getType(), to_vector_of<Value*>(intrinsic->args())));
     } else if (intrinsic->arg_size() != 0 && !intrinsic->getArgOperand(0)->getType()->isVectorTy()) {
       if (Value* expanded = Expander(*intrinsic).expand()) replace(intrinsic, expanded);
     }

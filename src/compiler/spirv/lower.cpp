@@ -146,7 +146,8 @@ spirv_abi::KernelCode lower_kernel(const image::Image& image, const std::string&
   legalize(kernel, launches);
   run_passes(*module, "function(fix-irreducible,dce)");
   give_one_exit(kernel);
-  work_round_compilers(kernel, launches);
+  if (launches.has(spirv_abi::kIsProcessor)) suit_lanes(kernel, launches);
+  work_round_compilers(kernel, launches, code.is_flat);
   emit(kernel, launches, code);
   return code;
 }

@@ -19,7 +19,7 @@ bool uses_warp_collectives(const llvm::Module& module);
 void lower_built_ins(llvm::Function& kernel, const Launches& launches, bool is_flat);
 /// The thread's number in its block.
 llvm::Value* thread_rank(llvm::IRBuilderBase& builder, const Launches& launches, bool is_flat);
-/// Takes the block's index from its number in the grid, and not from its work-group. The builder is in the entry block.
+/// Takes the block's index from its number in the grid, and not from its work-group. The builder is ahead of every use.
 void derive_block_index(llvm::IRBuilderBase& builder, llvm::Value* number);
 
 // scratch.cpp
@@ -34,8 +34,9 @@ void lower_waits(llvm::Function& kernel, const Launches& launches, spirv_abi::Ke
 
 // rounds.cpp
 /// `block` is what the device library's functions take last: the exchange, the thread's rank and the block's size. All
-/// of it comes from the kernel's entry block.
-void run_in_rounds(llvm::Function& kernel, llvm::ArrayRef<llvm::Value*> block);
+/// of it comes from the kernel's entry block. It writes the code's `parked_bytes`.
+void run_in_rounds(llvm::Function& kernel, llvm::ArrayRef<llvm::Value*> block, bool has_whole_warps,
+                   spirv_abi::KernelCode& code);
 
 // atomics.cpp
 /// Leaves only the atomics on 32-bit and 64-bit integers that every device has, as calls.
@@ -57,8 +58,12 @@ void soften_halves(llvm::Function& kernel, const Launches& launches);
 /// Gives each pointer the narrowest of SPIR-V's address spaces that is sure to hold it.
 void assign_address_spaces(llvm::Function& kernel);
 
+// lanes.cpp
+/// For a device that is a processor.
+void suit_lanes(llvm::Function& kernel, const Launches& launches);
+
 // workarounds.cpp
-void work_round_compilers(llvm::Function& kernel, const Launches& launches);
+void work_round_compilers(llvm::Function& kernel, const Launches& launches, bool is_flat);
 
 // emit.cpp
 /// Gives the kernel its parameters, and writes the code's `words` and `spirv`.

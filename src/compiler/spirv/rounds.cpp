@@ -7,11 +7,13 @@
 //   } while (some thread has not exited);
 //
 // The last two lines are the device library's. A value that lives across a cut is computed again if that is cheap, and
-// otherwise kept in a private frame.
+// otherwise kept in a private frame. All of a block's state is then in memory between two rounds, so a work-group
+// whose block polls can put that away and run another.
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/spirv/passes.h"
@@ -62,23 +64,32 @@ BasicBlock* block_of(const Use& use) {
 
 class Rounds : IRBuilder<> {
  public:
-  Rounds(Function& kernel, ArrayRef<Value*> block)
-      : IRBuilder<>(kernel.getContext()), kernel_(kernel), prologue_(kernel.getEntryBlock()), block_(block) {}
+  Rounds(Function& kernel, ArrayRef<Value*> block, unsigned kinds)
+      : IRBuilder<>(kernel.getContext()),
+        kernel_(kernel),
+        prologue_(kernel.getEntryBlock()),
+        block_(block),
+        kinds_(kinds) {}
 
-  void build() {
+  void build(spirv_abi::KernelCode& code) {
     const std::vector<CallInst*> waits = waits_in_order(kernel_);
     const std::vector<ReturnInst*> exits = all<ReturnInst>(kernel_);
     waiter_ = allocate(getInt32Ty(), sizeof(Waiter) / sizeof(unsigned));
     meeting_ = BasicBlock::Create(Context, "meeting", &kernel_);
     resumes_.push_back(prologue_.getSingleSuccessor());
+    if (code.numbers_blocks) {
+      SetInsertPoint(&resumes_.front()->front());
+      derive_block_index(*this, get(offsetof(Waiter, block)));
+    }
     for (CallInst* wait : waits) cut_at(wait);
     for (ReturnInst* exit : exits) {
       SetInsertPoint(exit);
       set(offsetof(Waiter, place), getInt32(static_cast<unsigned>(Wait::kExit)));
       replace(exit, CreateBr(meeting_));
     }
-    close_loop();
+    BranchInst* latch = close_loop();
     keep_values();
+    if (code.numbers_blocks) code.parked_bytes = take_turns(*latch) + code.shared_bytes;
   }
 
  private:
@@ -109,14 +120,13 @@ class Rounds : IRBuilder<> {
     replace(wait, wait->use_empty() ? nullptr : get(offsetof(Waiter, result)));
   }
 
-  void close_loop() {
+  BranchInst* close_loop() {
     BasicBlock* head = BasicBlock::Create(Context, "round", &kernel_, resumes_.front());
     BasicBlock* end = BasicBlock::Create(Context, "end", &kernel_);
     SetCurrentDebugLocation({});
     SetInsertPoint(prologue_.getTerminator());
-    for (size_t offset = 0; offset < sizeof(Waiter); offset += sizeof(unsigned))
-      set(offset, getInt32(offset == offsetof(Waiter, is_ready)));
-    call(*this, "__sateen_spirv_begin_rounds", getVoidTy(), block_.take_front(2));
+    for (size_t offset = 0; offset < sizeof(Waiter); offset += sizeof(unsigned)) set(offset, getInt32(0));
+    call(*this, "__sateen_spirv_begin_rounds", getVoidTy(), {waiter_, getInt32(kinds_), block_[0], block_[1]});
     prologue_.getTerminator()->setSuccessor(0, head);
 
     SetInsertPoint(head);
@@ -128,9 +138,40 @@ class Rounds : IRBuilder<> {
     SetInsertPoint(meeting_);
     SmallVector<Value*> arguments{waiter_, getInt32(kinds_)};
     append_range(arguments, block_);
-    CreateCondBr(CreateIsNotNull(call(*this, "__sateen_spirv_end_round", getInt32Ty(), arguments)), head, end);
-    SetInsertPoint(end);
-    CreateRetVoid();
+    Value* goes_on = CreateIsNotNull(call(*this, "__sateen_spirv_end_round", getInt32Ty(), arguments));
+    call(*this, "__sateen_spirv_barrier", getVoidTy());
+    ReturnInst::Create(Context, end);
+    return CreateCondBr(goes_on, head, end);
+  }
+
+  /// Swaps the block's memory for another's where devicelib/spirv_turns.h says so. Returns the bytes of a parking place
+  /// that come before the shared memory.
+  uint64_t take_turns(BranchInst& latch) {
+    constexpr Align kUnit = Align::Constant<spirv_abi::kSharedUnit>();
+    SetInsertPoint(latch.getSuccessor(1)->getTerminator());
+    call(*this, "__sateen_spirv_end_turns", getVoidTy(), {block_[1]});
+    SetInsertPoint(latch.getPrevNode());
+    Value* next = CreateLoad(getInt32Ty(), CreateConstGEP1_64(getInt32Ty(), block_[0], kNextBlock));
+    SetInsertPoint(SplitBlockAndInsertIfThen(CreateICmpNE(next, getInt32(kNoBlock)), GetInsertPoint(), false));
+    SmallVector<Value*> arguments{waiter_, call_pure(*this, kSharedBaseCall, getPtrTy(kLocal))};
+    append_range(arguments, block_);
+    call(*this, "__sateen_spirv_leave_block", getVoidTy(), arguments);
+
+    const auto place_of = [&](Value* block) {
+      Value* start = CreateMul(CreateZExt(block, getInt64Ty()), word(*this, spirv_abi::kParkingStride));
+      return CreateIntToPtr(CreateAdd(word(*this, spirv_abi::kParking), start), getPtrTy(kGlobal));
+    };
+    Value *out = place_of(get(offsetof(Waiter, block))), *in = place_of(next);
+    uint64_t end = kUnit.value();
+    for (AllocaInst* array : all<AllocaInst>(kernel_)) {
+      const uint64_t bytes = *array->getAllocationSize(kernel_.getDataLayout()), padded = alignTo(bytes, kUnit);
+      Value* offset = CreateAdd(CreateMul(CreateZExt(block_[1], getInt64Ty()), getInt64(padded)), getInt64(end));
+      CreateMemCpy(CreatePtrAdd(out, offset), kUnit, array, array->getAlign(), bytes);
+      CreateMemCpy(array, array->getAlign(), CreatePtrAdd(in, offset), kUnit, bytes);
+      end += padded * cast<ConstantInt>(block_[2])->getZExtValue();
+    }
+    call(*this, "__sateen_spirv_enter_block", getVoidTy(), {waiter_, block_[0]});
+    return end;
   }
 
   /// Whether a few operations make the value from what is the same throughout the thread's life.
@@ -237,9 +278,9 @@ class Rounds : IRBuilder<> {
   Function& kernel_;
   BasicBlock& prologue_;
   const ArrayRef<Value*> block_;
+  unsigned kinds_;
   Value* waiter_ = nullptr;
   BasicBlock* meeting_ = nullptr;
-  unsigned kinds_ = 0;
   std::vector<BasicBlock*> resumes_;
   DenseMap<const BasicBlock*, const BasicBlock*> cut_before_;
   DenseMap<const BasicBlock*, unsigned> numbers_;
@@ -247,9 +288,10 @@ class Rounds : IRBuilder<> {
 
 }  // namespace
 
-void run_in_rounds(Function& kernel, ArrayRef<Value*> block) {
+void run_in_rounds(Function& kernel, ArrayRef<Value*> block, bool has_whole_warps, spirv_abi::KernelCode& code) {
   gather_vectors_late(kernel);
-  Rounds(kernel, block).build();
+  Rounds(kernel, block, (has_whole_warps ? kWholeWarps : 0) | (code.numbers_blocks ? bit_of(Wait::kYield) : 0))
+      .build(code);
 }
 
 }  // namespace sateen::spirv

@@ -25,8 +25,18 @@ void move_large_arrays(Function& kernel, const Launches& launches, spirv_abi::Ke
   IRBuilder<> builder(&kernel.getEntryBlock().front());
   Type* wide = builder.getInt64Ty();
   Value* group = call_built_in(builder, "get_group_id", wide, {builder.getInt32(0)});
-  if (!code.numbers_blocks)
+  if (code.numbers_blocks) {
+    // Where blocks take turns in one work-group, each needs memory of its own. The grid is then one batch.
+    Value* block = builder.getInt64(0);
+    for (const unsigned axis : {2, 1, 0}) {
+      Value* index = call_pure(builder, kGroupIdCall, builder.getInt32Ty(), {builder.getInt32(axis)});
+      block = builder.CreateAdd(builder.CreateMul(block, word(builder, spirv_abi::kGridX + axis)),
+                                builder.CreateZExt(index, wide));
+    }
+    group = builder.CreateSelect(builder.CreateIsNull(word(builder, spirv_abi::kParking)), group, block);
+  } else {
     derive_block_index(builder, builder.CreateAdd(word(builder, spirv_abi::kFirstBlock), group));
+  }
   Value* thread = builder.CreateAdd(builder.CreateMul(group, builder.getInt64(launches.threads())),
                                     builder.CreateZExt(thread_rank(builder, launches, code.is_flat), wide));
   Value* own = builder.CreatePtrAdd(as_global_pointer(builder, word(builder, spirv_abi::kScratch)),

@@ -2,9 +2,9 @@
 // reached by the whole work-group, and none of its work-items is promised progress while another spins. So a kernel
 // gets one of three forms, the first that is sure to be right:
 //
-//   sub-groups  Whole blocks reach each barrier, whole warps reach each collective, and the device has sub-groups
-//   of 32. barriers    Whole blocks reach every wait. A collective passes its values through shared memory, between
-//   barriers. rounds      Any other kernel: see rounds.cpp.
+// - Sub-groups, if whole blocks reach each barrier, whole warps reach each collective, and the device has 32 lanes.
+// - Barriers, if whole blocks reach every wait. A collective passes its values through shared memory, between barriers.
+// - Rounds, for any other kernel, and for one that polls: see rounds.cpp.
 #include <fmt/format.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -92,6 +92,17 @@ const CallInst* first_conditional(Function& kernel, ArrayRef<CallInst*> waits) {
   return found == waits.end() ? nullptr : *found;
 }
 
+/// Empty if there is none.
+std::string reason_for_rounds(Function& kernel, ArrayRef<CallInst*> waits, const Uniformity& block,
+                              const Uniformity* warp, const Launches& launches, const spirv_abi::KernelCode& code) {
+  if (const CallInst* apart = first_apart(waits, block, warp))
+    return fmt::format("threads may reach {} apart at {}", describe(wait_of(apart)), source_location(*apart));
+  if (code.numbers_blocks) return "it polls memory";
+  const CallInst* risky = launches.has(spirv_abi::kAddsBarriers) ? first_conditional(kernel, waits) : nullptr;
+  if (!risky) return "";
+  return fmt::format("the device is not trusted with {} at {}", describe(wait_of(risky)), source_location(*risky));
+}
+
 }  // namespace
 
 bool expose_waits(Function& kernel) {
@@ -123,16 +134,18 @@ bool expose_waits(Function& kernel) {
 void lower_waits(Function& kernel, const Launches& launches, spirv_abi::KernelCode& code) {
   const std::vector<CallInst*> waits = calls_to(kernel, kWaitCall);
   code.report = "as plain work-items";
-  if (waits.empty()) return;
+  if (waits.empty() && !code.numbers_blocks) return;
   const Uniformity in_block(kernel, Uniformity::Group::kBlock);
   const bool has_warp_waits = any_of(waits, [](const CallInst* call) { return wait_of(call) >= Wait::kStep; });
   std::optional<Uniformity> in_warp;
-  if (has_warp_waits && code.is_flat && launches.has(spirv_abi::kSubGroups) && launches.threads() % 32 == 0)
+  if (has_warp_waits && (code.is_flat || launches.block[0] == launches.threads()))
     in_warp.emplace(kernel, Uniformity::Group::kWarp);
-  const CallInst* apart = first_apart(waits, in_block, in_warp ? &*in_warp : nullptr);
-  const bool is_distrusted = !apart && launches.has(spirv_abi::kAddsBarriers);
-  if (is_distrusted) apart = first_conditional(kernel, waits);
-  code.uses_sub_groups = in_warp && !apart;
+  const bool has_sub_groups =
+      in_warp && code.is_flat && launches.has(spirv_abi::kSubGroups) && launches.threads() % 32 == 0;
+  const std::string why_rounds =
+      reason_for_rounds(kernel, waits, in_block, has_sub_groups ? &*in_warp : nullptr, launches, code);
+  const bool in_rounds = !why_rounds.empty();
+  code.uses_sub_groups = has_sub_groups && !in_rounds;
 
   // The entry block becomes a prologue, with the private arrays and what all waits share.
   BasicBlock& prologue = kernel.getEntryBlock();
@@ -144,19 +157,16 @@ void lower_waits(Function& kernel, const Launches& launches, spirv_abi::KernelCo
       builder.CreateAdd(word(builder, spirv_abi::kDynamicShared), builder.getInt64(code.shared_bytes + kUnit - 1));
   const std::array<Value*, 3> block{builder.CreatePtrAdd(shared, builder.CreateAnd(taken, -kUnit)),
                                     thread_rank(builder, launches, code.is_flat), builder.getInt32(launches.threads())};
-  // A block that polls may wait for those before it, which must therefore have started.
-  if (code.numbers_blocks)
-    derive_block_index(builder,
-                       call(builder, "__sateen_spirv_take_block_number", builder.getInt32Ty(), {block[0], block[1]}));
-  const uint32_t arrays = !has_warp_waits || code.uses_sub_groups ? 0 : apart ? 3 : 1;
+  const uint32_t arrays = !has_warp_waits || code.uses_sub_groups ? 0 : in_rounds ? 3 : 1;
   code.shared_bytes += sizeof(uint32_t) * (kExchangeHeader + arrays * alignTo(launches.threads(), 32));
 
-  if (apart) {
-    code.report = fmt::format(fmt::runtime(is_distrusted ? "in rounds, since the device is not trusted with {} at {}"
-                                                         : "in rounds, since threads may reach {} apart at {}"),
-                              describe(wait_of(apart)), source_location(*apart));
-    code.may_fault |= has_warp_waits;  // Only those can end in a deadlock.
-    return run_in_rounds(kernel, block);
+  if (in_rounds) {
+    code.report = "in rounds, since " + why_rounds;
+    // Intel's vectorizer for processors has crashed on the shorter code of whole warps.
+    const bool has_whole_warps =
+        !launches.has(spirv_abi::kVectorizes) && !first_apart(waits, in_warp ? *in_warp : in_block, nullptr);
+    code.may_fault |= has_warp_waits && !has_whole_warps;  // Only those can end in a deadlock.
+    return run_in_rounds(kernel, block, has_whole_warps, code);
   }
   code.report = "as work-items with barriers";
   if (has_warp_waits) code.report = code.uses_sub_groups ? "with sub-groups as warps" : "with warps made of barriers";

@@ -63,10 +63,6 @@ class OpenQueues {
 
 }  // namespace
 
-bool is_over(cl_event event) {
-  return query<cl_int>(cl().clGetEventInfo, CL_EVENT_COMMAND_EXECUTION_STATUS, event) <= CL_COMPLETE;
-}
-
 CommandQueue::CommandQueue(Context& context) : context_(context), queue_(context.create_queue()) {
   OpenQueues::all().add(this);
 }
@@ -97,7 +93,9 @@ void CommandQueue::give_later(Step step, Step turn) {
   ++given_;
   if (step) backlog_.push_back(std::move(step));
   if (turn) {
-    backlog_.emplace_back([this] { check(cl().clFinish(handle()), "finish a queue's work"); });
+    backlog_.emplace_back([this] {
+      if (const cl_int result = cl().clFinish(handle())) context_.fail_command(result);
+    });
     backlog_.push_back(std::move(turn));
   }
   if (!thread_.joinable()) thread_ = std::thread(&CommandQueue::work, this);
@@ -131,7 +129,7 @@ bool CommandQueue::is_idle() {
   if (!backlog_.empty()) return false;
   if (finished_ == given_) return true;
   if (marked_ != given_) latest_ = mark(), marked_ = given_;
-  return is_over(latest_.get());
+  return context_.is_over(latest_.get());
 }
 
 void CommandQueue::finish() {
@@ -140,8 +138,7 @@ void CommandQueue::finish() {
   if (finished_ == given) return;
   changed_.wait(lock, [&] { return steps_done_ >= last; });
   lock.unlock();
-  if (const cl_int result = cl().clFinish(handle()))
-    context_.fail(Error(Status::kLaunchFailure, "OpenCL could not finish a queue's work: error {}", result));
+  if (const cl_int result = cl().clFinish(handle())) context_.fail_command(result);
   drop_unneeded();
   lock.lock();
   finished_ = std::max(finished_, given);
@@ -162,7 +159,7 @@ void CommandQueue::keep(std::shared_ptr<void> object) {
 
 void CommandQueue::drop_unneeded() {
   const std::scoped_lock lock(kept_mutex_);
-  while (!kept_.empty() && is_over(kept_.front().first.get())) kept_.pop_front();
+  while (!kept_.empty() && context_.is_over(kept_.front().first.get())) kept_.pop_front();
 }
 
 }  // namespace sateen::driver::opencl

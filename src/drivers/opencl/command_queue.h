@@ -54,7 +54,4 @@ class CommandQueue {
   std::thread thread_;
 };
 
-/// Also if it failed.
-bool is_over(cl_event event);
-
 }  // namespace sateen::driver::opencl

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <map>
+#include <optional>
 
 #include "drivers/common/device_services.h"
 
@@ -24,6 +25,13 @@ struct Allocations {
 Allocations& allocations() {
   static auto* const all = new Allocations;
   return *all;
+}
+
+std::optional<Allocation> allocation_at(const std::byte* address) {
+  const std::scoped_lock lock(allocations().mutex);
+  const auto found = allocations().by_address.lower_bound(address);
+  if (found == allocations().by_address.end() || address >= found->first + found->second.bytes) return std::nullopt;
+  return found->second;
 }
 
 OwnedQueue open_queue(cl_context context, cl_device_id device) {
@@ -51,13 +59,14 @@ cl_context Context::handle() {
 OwnedQueue Context::create_queue() { return open_queue(handle(), hardware_.id); }
 
 std::byte* Context::allocate(size_t bytes, MemoryKind kind, size_t alignment) {
-  if (bytes > hardware_.largest_allocation - alignment || in_use_ + bytes > hardware_.properties.memory_bytes)
+  const size_t counted = kind == MemoryKind::kPinned ? 0 : bytes;
+  if (bytes > hardware_.largest_allocation - alignment || in_use_ + counted > hardware_.properties.memory_bytes)
     throw Error(Status::kOutOfMemory);
   size_t padded = bytes + alignment;
   const Usm* usm = hardware_.usm.get();
   void* start = nullptr;
   if (!usm)
-    start = cl().clSVMAlloc(handle(), CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, padded, 0);
+    start = cl().clSVMAlloc(handle(), hardware_.svm_flags, padded, 0);
   else if (kind == MemoryKind::kDevice)
     start = usm->clDeviceMemAllocINTEL(handle(), hardware_.id, nullptr, padded, 0, nullptr);
   else if (kind == MemoryKind::kManaged)
@@ -70,7 +79,7 @@ std::byte* Context::allocate(size_t bytes, MemoryKind kind, size_t alignment) {
   auto* const address = static_cast<std::byte*>(std::align(alignment, bytes, aligned, padded));
   const std::scoped_lock lock(allocations().mutex);
   allocations().by_address[address] = {start, bytes, kind, this};
-  in_use_ += bytes;
+  in_use_ += counted;
   return address;
 }
 
@@ -78,7 +87,7 @@ void Context::release(std::byte* address) {
   std::unique_lock lock(allocations().mutex);
   const Allocation allocation = allocations().by_address.extract(address).mapped();
   lock.unlock();
-  in_use_ -= allocation.bytes;
+  if (allocation.kind != MemoryKind::kPinned) in_use_ -= allocation.bytes;
   if (hardware_.usm)
     hardware_.usm->clMemFreeINTEL(handle_, allocation.start);
   else
@@ -91,11 +100,13 @@ Context::Block Context::allocate_block(size_t bytes, size_t alignment) {
 }
 
 Context* Context::owner_of(const std::byte* address) {
-  const std::scoped_lock lock(allocations().mutex);
-  const auto found = allocations().by_address.lower_bound(address);
-  if (found == allocations().by_address.end()) return nullptr;
-  const auto& [start, allocation] = *found;
-  return allocation.kind == MemoryKind::kDevice && address < start + allocation.bytes ? allocation.context : nullptr;
+  const std::optional<Allocation> found = allocation_at(address);
+  return found && found->kind == MemoryKind::kDevice ? found->context : nullptr;
+}
+
+bool Context::has_made(const std::byte* address) const {
+  const std::optional<Allocation> found = allocation_at(address);
+  return found && found->context == this;
 }
 
 void Context::copy(cl_command_queue queue, void* to, const void* from, size_t bytes) const {
@@ -141,6 +152,19 @@ void Context::fail(const Error& error) {
   if (fault_.compare_exchange_strong(none, is_fault(error.status()) ? error.status() : Status::kLaunchFailure))
     fmt::print(stderr, "sateen: {}\n",
                *error.what() != '\0' ? error.what() : "a queued command found too little memory");
+}
+
+void Context::fail_command(cl_int result) {
+  fail(Error(Status::kLaunchFailure, "OpenCL could not finish a queue's work: error {}", result));
+}
+
+bool Context::is_over(cl_event event) {
+  cl_int status = CL_COMPLETE;
+  if (const cl_int result =
+          cl().clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr))
+    status = result;
+  if (status < CL_COMPLETE) fail_command(status);
+  return status <= CL_COMPLETE;
 }
 
 void Context::reset() {

@@ -21,10 +21,13 @@ class Context {
 
   std::byte* allocate(size_t bytes, MemoryKind kind, size_t alignment = 512);
   void release(std::byte* address);
+  /// Pinned memory is the host's, and does not count.
   size_t bytes_in_use() const { return in_use_; }
   Block allocate_block(size_t bytes, size_t alignment = 512);
   /// The context that made this memory, if it is a device's.
   static Context* owner_of(const std::byte* address);
+  /// Whether this context made the memory, of whatever kind.
+  bool has_made(const std::byte* address) const;
 
   void copy(cl_command_queue queue, void* to, const void* from, size_t bytes) const;
   void fill(cl_command_queue queue, void* to, uint32_t value, size_t element_bytes, size_t bytes) const;
@@ -37,12 +40,14 @@ class Context {
   void set_limit(Limit limit, size_t value) { limits_.at(static_cast<size_t>(limit)) = value; }
   size_t limit(Limit limit) const { return limits_.at(static_cast<size_t>(limit)); }
 
-  std::mutex& cooperative_mutex() { return cooperative_mutex_; }
-
   Status fault() const { return fault_; }
   void throw_fault() const;
   /// Prints the first fault, which then stays until `reset`.
   void fail(const Error& error);
+  /// OpenCL has failed a command, or a wait for one. That is a fault of the device.
+  void fail_command(cl_int result);
+  /// Also if it failed, which is then the device's fault.
+  bool is_over(cl_event event);
   void reset();
 
  private:
@@ -51,7 +56,7 @@ class Context {
   cl_context handle_ = nullptr;
   OwnedQueue own_queue_;
   std::atomic<size_t> in_use_ = 0;
-  std::mutex heap_mutex_, cooperative_mutex_;
+  std::mutex heap_mutex_;
   Block heap_;
   std::array<std::atomic<size_t>, 3> limits_{};
   std::atomic<Status> fault_ = Status::kSuccess;

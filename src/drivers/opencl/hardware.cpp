@@ -51,7 +51,9 @@ class Inspector {
   /// Throws UserError, which says what the device lacks.
   Hardware inspect() {
     hardware_.is_processor = (ask<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
-    hardware_.takes_host_memory = (ask<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
+    const auto svm = ask<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES);
+    hardware_.takes_host_memory = (svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
+    if ((svm & CL_DEVICE_SVM_ATOMICS) != 0) hardware_.svm_flags |= CL_MEM_SVM_ATOMICS;
     if (has("cl_intel_unified_shared_memory") && (unwanted_ & kUsm) == 0) hardware_.usm = load_usm(hardware_.platform);
     require_the_least();
     hardware_.features = features() & ~unwanted_;
@@ -102,12 +104,14 @@ class Inspector {
     const bool is_intel = maker.starts_with("Intel") && ask<cl_uint>(CL_DEVICE_VENDOR_ID) == kIntel;
     const bool has_warps = is_intel && std::ranges::count(sizes, 32) != 0 && has("cl_khr_subgroup_shuffle") &&
                            has("cl_khr_subgroup_ballot");
+    const bool orders_with_host =
+        (ask<cl_bitfield>(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES) & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES) != 0;
     const auto bit = [](bool present, Feature feature) { return present ? uint32_t{feature} : 0; };
     return bit(has("cl_khr_fp64"), kDoubles) | bit(has("cl_khr_fp16"), kHalves) |
            bit(has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics"), kWideAtomics) |
            bit(has_warps, kSubGroups) | bit(has("cl_khr_kernel_clock"), kClock) |
-           bit(rounds_division() || hardware_.is_processor, kExactDivision) |
-           bit(is_intel && hardware_.is_processor, kInterleavesArrays) |
+           bit(rounds_division() || hardware_.is_processor, kExactDivision) | bit(orders_with_host, kSystemScope) |
+           bit(hardware_.is_processor, kIsProcessor) | bit(is_intel && hardware_.is_processor, kVectorizes) |
            bit(!is_intel && hardware_.is_processor, kAddsBarriers);
   }
 

@@ -1,6 +1,7 @@
 #include "drivers/opencl/launcher.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "drivers/common/device_services.h"
 
@@ -19,6 +20,10 @@ Error error_of(spirv_abi::Fault fault, services::Fault cause) {
 
 uint64_t blocks_of(const Launch& launch) { return uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2]; }
 
+uint64_t parking_stride(const Launch& launch, const Program& program) {
+  return (program.code.parked_bytes + launch.dynamic_shared + 127) / 128 * 128;
+}
+
 }  // namespace
 
 /// In device memory, and followed by the output's ring.
@@ -27,35 +32,43 @@ struct Launcher::Records {
   alignas(services::kRecordAlignment) services::Output output;
 };
 
-void Launcher::refuse_unsafe_grid(const Launch& launch, const Program& program) const {
-  const auto refuse = [&](const char* reason) {
-    throw Error(Status::kNotSupported, "kernel {} cannot run on {}: {}", program.name,
-                context_.hardware().properties.name, reason);
-  };
-  // A processor gives each of a few work-groups a thread. How many a GPU holds at once, OpenCL does not say.
-  if (launch.cooperative && blocks_of(launch) > 1 && !context_.hardware().is_processor)
-    refuse("OpenCL does not promise to run the blocks of a cooperative launch together");
-  if (program.code.numbers_blocks && blocks_of(launch) > UINT32_MAX)
-    refuse("a kernel that polls memory can have at most 2^32 - 1 blocks");
-}
-
 void Launcher::launch(const Launch& launch) {
   Program& program = program_for(launch);
-  refuse_unsafe_grid(launch, program);
+  if (program.code.numbers_blocks && blocks_of(launch) > UINT32_MAX)
+    throw Error(Status::kNotSupported, "kernel {} cannot run on {}: it polls memory, and has over 2^32 - 1 blocks",
+                program.name, context_.hardware().properties.name);
   std::vector<std::byte> arguments(launch.arguments.begin(), launch.arguments.end());
   arguments.resize((arguments.size() / sizeof(uint64_t) + 1) * sizeof(uint64_t));
   CommandQueue::Step step = [this, launch, &program, arguments = std::move(arguments)] {
-    if (context_.fault() != Status::kSuccess) return;
-    if (!launch.cooperative) return enqueue(launch, program, arguments);
-    // Two cooperative grids could each take half of the device, and wait for ever for the other half.
-    const std::scoped_lock alone(context_.cooperative_mutex());
-    enqueue(launch, program, arguments);
-    check(cl().clFinish(queue_.handle()), "finish a cooperative launch");
+    if (context_.fault() == Status::kSuccess) enqueue(launch, program, arguments);
   };
-  if (launch.cooperative || program.code.may_fault || program.uses(Word::kOutput))
+  if (program.code.may_fault || program.uses(Word::kOutput))
     queue_.give_later(std::move(step), [this, &program] { read_records(program); });
   else
     queue_.give(std::move(step));
+}
+
+std::byte* Launcher::parking(const Launch& launch, const Program& program) {
+  constexpr uint64_t kMostBytes = uint64_t{256} << 20;
+  const uint64_t blocks = blocks_of(launch), stride = parking_stride(launch, program);
+  if (!program.code.numbers_blocks || blocks == 1) return nullptr;
+  // No GPU holds more at once, so a larger grid's blocks can count on earlier ones alone.
+  constexpr uint64_t kMostBlocks = 4096, kMostThreads = 1 << 18;
+  const bool is_small = blocks <= kMostBlocks &&
+                        blocks * launch.block[0] * launch.block[1] * launch.block[2] <= kMostThreads &&
+                        blocks * (stride + program.code.scratch_bytes) <= kMostBytes;
+  if (!is_small && !launch.cooperative) return nullptr;
+  if (blocks * stride <= parking_bytes_) return parking_.get();
+  if (parking_) queue_.keep(parking_);
+  try {
+    parking_ = context_.allocate_block(blocks * stride);
+  } catch (const Error&) {
+    // Few such grids need it, so a full device must not stop the rest.
+    if (launch.cooperative) throw;
+    return nullptr;
+  }
+  parking_bytes_ = blocks * stride;
+  return parking_.get();
 }
 
 Launcher::Records* Launcher::records() {
@@ -71,7 +84,9 @@ Launcher::Records* Launcher::records() {
 
 void Launcher::enqueue(const Launch& launch, Program& program, const std::vector<std::byte>& arguments) {
   const Properties& device = context_.hardware().properties;
-  Context::Block buffer;
+  Context::Block buffer, scratch;
+  // If OpenCL refuses a command, those before it may still be using the two blocks.
+  std::unique_ptr<_cl_command_queue, decltype(&clFinish)> finish_on_failure(queue_.handle(), cl().clFinish);
   if (program.uses(Word::kArgumentBuffer)) {
     buffer = context_.allocate_block(arguments.size());
     const auto source = std::make_shared<std::vector<std::byte>>(arguments);
@@ -89,6 +104,8 @@ void Launcher::enqueue(const Launch& launch, Program& program, const std::vector
   words[Word::kHeap] = program.uses(Word::kHeap) ? address(context_.heap()) : 0;
   words[Word::kGridBarrier] = launch.cooperative ? address(&own->state.grid_barrier) : 0;
   words[Word::kDynamicShared] = launch.dynamic_shared;
+  words[Word::kParking] = address(parking(launch, program));
+  words[Word::kParkingStride] = parking_stride(launch, program);
   words[Word::kProcessors] = device.processors;
   words[Word::kClockKhz] = device.clock_khz;
   words[Word::kArgumentBuffer] = address(buffer.get());
@@ -99,15 +116,17 @@ void Launcher::enqueue(const Launch& launch, Program& program, const std::vector
   } else {
     constexpr uint64_t kMostScratch = uint64_t{256} << 20;
     const uint64_t blocks = blocks_of(launch);
-    const uint64_t batch =
-        launch.cooperative ? blocks : std::clamp<uint64_t>(kMostScratch / program.code.scratch_bytes, 1, blocks);
-    Context::Block scratch = context_.allocate_block(batch * program.code.scratch_bytes);
+    const uint64_t batch = words[Word::kParking] != 0
+                               ? blocks
+                               : std::clamp<uint64_t>(kMostScratch / program.code.scratch_bytes, 1, blocks);
+    scratch = context_.allocate_block(batch * program.code.scratch_bytes);
     words[Word::kScratch] = address(scratch.get());
     for (uint64_t& first = words[Word::kFirstBlock]; first < blocks; first += batch)
       run(launch, program, {static_cast<uint32_t>(std::min(batch, blocks - first)), 1, 1}, words, arguments);
-    queue_.keep(std::move(scratch));
+    queue_.keep(scratch);
   }
-  if (buffer) queue_.keep(std::move(buffer));
+  if (buffer) queue_.keep(buffer);
+  std::ignore = finish_on_failure.release();
 }
 
 void Launcher::run(const Launch& launch, Program& program, Triple groups, std::span<const uint64_t> words,

@@ -14,7 +14,8 @@ class Launcher {
  private:
   struct Records;
 
-  void refuse_unsafe_grid(const Launch& launch, const Program& program) const;
+  /// Where a work-group keeps the blocks that wait for a turn. Null if each runs one block to its end.
+  std::byte* parking(const Launch& launch, const Program& program);
   void enqueue(const Launch& launch, Program& program, const std::vector<std::byte>& arguments);
   void run(const Launch& launch, Program& program, Triple groups, std::span<const uint64_t> words,
            const std::vector<std::byte>& arguments);
@@ -23,8 +24,8 @@ class Launcher {
 
   Context& context_;
   CommandQueue& queue_;
-  Context::Block records_;  ///< Only the queue's steps use these two.
-  size_t output_bytes_ = 0;
+  Context::Block records_, parking_;  ///< Only the queue's steps use these four.
+  size_t output_bytes_ = 0, parking_bytes_ = 0;
 };
 
 }  // namespace sateen::driver::opencl

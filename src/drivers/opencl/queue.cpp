@@ -10,11 +10,12 @@ namespace {
 struct Mark {
   explicit Mark(Context& context) : context(context) {}
 
-  bool is_done() const { return is_given && (!event || is_over(event.get())); }
+  bool is_done() const { return is_given && (!event || context.is_over(event.get())); }
 
   void wait() const {
     is_given.wait(false);
-    if (cl_event handle = event.get()) check(cl().clWaitForEvents(1, &handle), "wait for an event");
+    cl_event handle = event.get();
+    if (const cl_int result = handle ? cl().clWaitForEvents(1, &handle) : CL_SUCCESS) context.fail_command(result);
   }
 
   Context& context;
@@ -47,7 +48,11 @@ class OpenClEvent final : public Event {
 
   float milliseconds_since(Event& start) override {
     const auto time_of = [](Event& event) {
-      return query<int64_t>(cl().clGetEventProfilingInfo, CL_PROFILING_COMMAND_END, latest(event)->event.get());
+      int64_t time = 0;
+      check(cl().clGetEventProfilingInfo(latest(event)->event.get(), CL_PROFILING_COMMAND_END, sizeof time, &time,
+                                         nullptr),
+            "time an event");
+      return time;
     };
     return static_cast<float>(static_cast<double>(time_of(*this) - time_of(start)) * 1e-6);
   }

@@ -39,7 +39,13 @@ void copy_through_host(const Copy& copy, Context* writer, Context* reader) {
 }
 
 /// OpenCL refuses a row that overlaps its source. CUDA leaves it undefined, but programs get away with it.
-bool overlaps(const Copy& copy) { return copy.to < copy.from + copy.width && copy.from < copy.to + copy.width; }
+bool overlaps(const Copy& copy) {
+  bool found = false;
+  for_each_row(copy, [&](const std::byte* to, const std::byte* from) {
+    found |= to < from + copy.width && from < to + copy.width;
+  });
+  return found;
+}
 
 }  // namespace
 
@@ -66,7 +72,10 @@ void queue_copy(Context& context, CommandQueue& queue, Copy copy, bool stage) {
 }
 
 void queue_fill(Context& context, CommandQueue& queue, const Fill& fill) {
-  const bool on_host = context.hardware().is_processor && fill.height > kFewRows;
+  // OpenCL fills only what the context made. The rest is registered, or is pinned or managed memory of another device.
+  const bool on_host = !context.has_made(fill.to) || (context.hardware().is_processor && fill.height > kFewRows);
+  if (Context* owner = Context::owner_of(fill.to); on_host && owner && !owner->hardware().is_processor)
+    throw Error(Status::kInvalidValue, "a device cannot fill the memory of {}", owner->hardware().properties.name);
   CommandQueue::Step step = [&context, &queue, fill, on_host] {
     const size_t bytes = fill.width * fill.element_bytes;
     for (size_t y = 0; y < fill.height && context.fault() == Status::kSuccess; ++y) {
