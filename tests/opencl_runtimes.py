@@ -20,11 +20,9 @@ REFUSED_EVERYWHERE = {
 }
 REFUSED = {"intel": REFUSED_EVERYWHERE, "pocl": REFUSED_EVERYWHERE | {"cccl/standard_library": "has no clock"}}
 
-TOO_MANY_BLOCKS = "its blocks wait for more blocks than OpenCL runs at once"
 NOT_RUN = {
     "runtime/sticky_fault": "a bad address ends the process on a processor's OpenCL",
-    "scheduling/blocks_wait_for_others": TOO_MANY_BLOCKS,
-    "simd/polling": TOO_MANY_BLOCKS,
+    "scheduling/blocks_wait_for_others": "it needs four kernels to run at once, which CUDA does not promise",
 }
 
 # Each of these takes Intel's compiler several seconds.

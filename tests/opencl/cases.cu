@@ -1,6 +1,8 @@
 // Kernels that take each of the SPIR-V back end's paths. The argument names one, and each checks itself.
 #include <algorithm>
+#include <array>
 #include <cassert>
+#include <climits>
 #include <map>
 #include <numeric>
 #include <string>
@@ -167,6 +169,171 @@ void exit_with_work() {
   for (int i = 0; i < 20; ++i) linger<<<1, 64>>>(freed_late.memory, 100'000);
 }
 
+// Each block passes a value to the one before it, again and again, while it keeps others in every kind of memory.
+template <int kOwnWords>
+__global__ void relay(volatile unsigned* posts, unsigned* out, unsigned laps) {
+  extern __shared__ unsigned dynamic[];
+  __shared__ unsigned received;
+  const unsigned block = blockIdx.y * gridDim.x + blockIdx.x, blocks = gridDim.x * gridDim.y, thread = threadIdx.x;
+  unsigned own[kOwnWords];
+  for (unsigned lap = 0; lap < laps; ++lap) own[lap * (kOwnWords / 4)] = block * lap + thread;
+  dynamic[thread] = block + thread;
+  unsigned sum = 0;
+  for (unsigned lap = 0; lap < laps; ++lap) {
+    if (thread == 0) {
+      posts[lap * blocks + block] = block + lap + 1;
+      while ((received = posts[lap * blocks + (block + 1) % blocks]) == 0) {
+      }
+    }
+    sum +=
+        __syncthreads_count(thread <= block) + received + own[lap * (kOwnWords / 4)] + dynamic[blockDim.x - 1 - thread];
+    __syncthreads();
+  }
+  out[block * blockDim.x + thread] = sum;
+}
+
+template <int kOwnWords>
+void waits_for_later_blocks(dim3 grid) {
+  constexpr unsigned kLaps = 4, kSize = 40;
+  const unsigned blocks = grid.x * grid.y;
+  for (int launch = 0; launch < 2; ++launch) {
+    unsigned* out = to_device(std::vector<unsigned>(size_t{blocks} * kSize));
+    relay<kOwnWords><<<grid, kSize, kSize * sizeof(unsigned)>>>(
+        to_device(std::vector<unsigned>(size_t{kLaps} * blocks)), out, kLaps);
+    const auto got = to_host(out, size_t{blocks} * kSize);
+    for (unsigned i = 0; i < got.size(); ++i) {
+      const unsigned block = i / kSize;
+      unsigned want = 0;
+      for (unsigned lap = 0; lap < kLaps; ++lap)
+        want += std::min(block + 1, kSize) + (block + 1) % blocks + lap + 1 + block * lap + block + kSize - 1;
+      EXPECT(got[i] == want, i, got[i], want);
+    }
+  }
+}
+
+// Intel's compiler makes one fill of the equal elements, and loses it.
+__global__ void partly_filled(unsigned* values, unsigned last) {
+  const unsigned words[8] = {values[threadIdx.x], 1, threadIdx.x, last, ~0U, ~0U, ~0U, ~0U};
+  const unsigned char bytes[24] = {static_cast<unsigned char>(last), static_cast<unsigned char>(threadIdx.x)};
+  values[threadIdx.x] = words[values[threadIdx.x] % 8] + bytes[2 + values[threadIdx.x] % 22];
+}
+
+void private_fills() {
+  std::vector<unsigned> values(64);
+  for (unsigned i = 0; i < 64; ++i) values[i] = 8 * i + 3 + i % 5;
+  unsigned* device = to_device(values);
+  partly_filled<<<1, 64>>>(device, 9);
+  const auto got = to_host(device, 64);
+  for (unsigned i = 0; i < 64; ++i) EXPECT(got[i] == (i % 5 == 0 ? 9 : ~0U), i, got[i]);
+}
+
+__global__ void shifted_guard(int* out, unsigned offset, int end) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (static_cast<int>(i + offset) < end) out[i] = 1;
+}
+
+void opening_tests() {
+  for (const unsigned offset : {0U, 5U, -5U, -300U, 0x7fffffd0U}) {
+    for (const int end : {0, -1, 77, -77, INT_MAX, INT_MIN}) {
+      int* out = to_device(std::vector<int>(512));
+      shifted_guard<<<4, 128>>>(out, offset, end);
+      const auto got = to_host(out, 512);
+      for (unsigned i = 0; i < 512; ++i) EXPECT(got[i] == (static_cast<int>(i + offset) < end), offset, end, i);
+    }
+  }
+}
+
+__host__ __device__ unsigned divide_four_ways(unsigned x, unsigned y) {
+  const auto a = static_cast<int>(x), b = static_cast<int>(y);
+  return x / y + 3 * (x % y) + (b == -1 ? 0 : 5 * static_cast<unsigned>(a / b) + 7 * static_cast<unsigned>(a % b));
+}
+
+__global__ void divide_all(const unsigned* numbers, unsigned* out) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] = divide_four_ways(numbers[threadIdx.x], numbers[blockIdx.x]);
+}
+
+void divisions() {
+  std::vector<unsigned> numbers;
+  for (const unsigned middle : {4U, 49U, 65536U, 0x55555555U, 0x80000000U, 0xffff0001U, -49U, -4U})
+    for (unsigned number = middle - 3; number != middle + 4; ++number) numbers.push_back(number);
+  const size_t count = numbers.size();
+  unsigned* out = to_device(std::vector<unsigned>(count * count));
+  divide_all<<<count, count>>>(to_device(numbers), out);
+  const auto got = to_host(out, count * count);
+  for (size_t i = 0; i < got.size(); ++i) EXPECT(got[i] == divide_four_ways(numbers[i % count], numbers[i / count]), i);
+}
+
+// Every product here is exact, whether it is fused or not.
+__host__ __device__ float grow(float x, float limit) {
+  float before = 0;
+  int trips = 0;
+  do before = x, x = x * 2 + before * 0.25f * 4, ++trips;
+  while (x < limit);
+  return x + before + static_cast<float>(trips);
+}
+
+__global__ void grow_all(float* out) {
+  out[threadIdx.x] = grow(1, static_cast<float>(threadIdx.x * threadIdx.x * threadIdx.x));
+}
+
+void uneven_loops() {
+  float* out = to_device(std::vector<float>(64));
+  grow_all<<<1, 64>>>(out);
+  const auto got = to_host(out, 64);
+  for (int i = 0; i < 64; ++i) EXPECT(got[i] == grow(1, static_cast<float>(i * i * i)), i, got[i]);
+}
+
+__global__ void count_in_order(volatile unsigned* count) {
+  if (threadIdx.x != 0) return;
+  while (*count != blockIdx.x) {
+  }
+  *count = blockIdx.x + 1;
+}
+
+// Blocks wait for earlier ones alone, so they need no memory to be parked in.
+void earlier_blocks() {
+  unsigned* counts = to_device(std::vector<unsigned>(3));
+  count_in_order<<<1, 64>>>(counts);
+  count_in_order<<<5000, 64>>>(counts + 1);
+  for (size_t bytes = size_t{1} << 40; bytes >= 1 << 16; bytes /= 2)
+    for (void* untouched = nullptr; cudaMalloc(&untouched, bytes) == cudaSuccess;) {
+    }
+  std::ignore = cudaGetLastError();
+  count_in_order<<<1000, 64>>>(counts + 2);
+  EXPECT(to_host(counts, 3) == (std::vector<unsigned>{1, 5000, 1000}));
+}
+
+void odd_transfers() {
+  static std::array<int, 2048> registered;
+  CUDA_OK(cudaHostRegister(registered.data(), sizeof registered, cudaHostRegisterMapped));
+  CUDA_OK(cudaMemset(registered.data(), 1, sizeof registered));
+  CUDA_OK(cudaDeviceSynchronize());
+  EXPECT(std::count(registered.begin(), registered.end(), 0x01010101) == 2048);
+
+  // The second row is copied onto itself.
+  char* rows = to_device(std::vector<char>{'a', 'b', 'c', 'd', 'e', 'f'});
+  CUDA_OK(cudaMemcpy2D(rows + 2, 2, rows, 4, 2, 2, cudaMemcpyDeviceToDevice));
+  EXPECT(to_host(rows, 6) == (std::vector<char>{'a', 'b', 'a', 'b', 'e', 'f'}));
+
+  size_t before = 0, after = 0, total = 0;
+  void* pinned = nullptr;
+  CUDA_OK(cudaMemGetInfo(&before, &total));
+  CUDA_OK(cudaMallocHost(&pinned, 1 << 24));
+  CUDA_OK(cudaMemGetInfo(&after, &total));
+  EXPECT(after == before, before, after);
+}
+
+void lost_card(cudaError_t (*ask)(cudaEvent_t)) {
+  int* out = to_device(std::vector<int>(64));
+  cudaEvent_t event;
+  CUDA_OK(cudaEventCreate(&event));
+  plain<<<1, 64>>>(out);
+  CUDA_OK(cudaEventRecord(event));
+  cudaError_t status = cudaErrorNotReady;
+  while (status == cudaErrorNotReady) status = ask(event);
+  EXPECT(status == cudaErrorLaunchFailure, status);
+}
+
 void list_devices() {
   int count = 0;
   CUDA_OK(cudaGetDeviceCount(&count));
@@ -200,6 +367,17 @@ int main(int /*count*/, char** words) {
       {"clock", expect_sums<look_at_clock>},
       {"between_devices", between_devices},
       {"exit_with_work", exit_with_work},
+      {"later_blocks", [] { waits_for_later_blocks<8>({30, 10}); }},
+      {"later_blocks_with_large_arrays", [] { waits_for_later_blocks<kWords>({5, 3}); }},
+      {"earlier_blocks", earlier_blocks},
+      {"private_fills", private_fills},
+      {"opening_tests", opening_tests},
+      {"divisions", divisions},
+      {"uneven_loops", uneven_loops},
+      {"odd_transfers", odd_transfers},
+      {"lost_event_query", [] { lost_card(cudaEventQuery); }},
+      {"lost_event_wait", [] { lost_card(cudaEventSynchronize); }},
+      {"lost_stream_query", [] { lost_card([](cudaEvent_t) { return cudaStreamQuery(nullptr); }); }},
       {"list", list_devices},
   };
   cases.at(words[1])();

@@ -40,6 +40,63 @@ def test_barriers_stand_in_for_sub_groups(cases):
     assert "runs with warps made of barriers" in succeed(cases, "whole_block", env=env).stderr
 
 
+@pytest.mark.parametrize(
+    ("runtime", "case"),
+    [
+        ("intel", "later_blocks"),
+        ("intel", "later_blocks_with_large_arrays"),
+        pytest.param("pocl", "later_blocks", marks=pytest.mark.full),
+        pytest.param("pocl", "later_blocks_with_large_arrays", marks=pytest.mark.full),
+    ],
+)
+def test_a_block_may_wait_for_more_blocks_than_run_at_once(cases, runtime, case):
+    succeed(cases, case, env=opencl(runtime), timeout=120)
+
+
+def test_a_block_may_wait_for_earlier_ones_in_a_large_grid_or_a_full_device(cases):
+    succeed(
+        cases, "earlier_blocks", env=opencl("intel") | {"CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE": "512MB"}, timeout=120
+    )
+
+
+@pytest.mark.parametrize("case", ["private_fills", "opening_tests", "divisions", "uneven_loops"])
+def test_what_is_rewritten_for_intels_vectorizer(cases, case):
+    succeed(cases, case, env=opencl("intel"))
+
+
+@pytest.mark.parametrize("runtime", ["intel", "pocl"])
+def test_transfers_that_opencl_has_no_command_for(cases, runtime):
+    succeed(cases, "odd_transfers", env=opencl(runtime))
+
+
+@pytest.fixture(scope="module")
+def card(tmp_path_factory):
+    """Intel's runtime behind card.c. Sateen takes no care of a processor's vectorizer then, so that is switched off."""
+    env, layer = opencl("intel"), tmp_path_factory.mktemp("card") / "card.so"
+    succeed("cc", "-shared", "-fPIC", HERE / "card.c", "-o", layer)
+    return env | {"OPENCL_LAYERS": layer, "CL_CONFIG_USE_VECTORIZER": "False", "SATEEN_OPENCL_WITHOUT": "sub-groups"}
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "language/grid_sync",
+        pytest.param("core/device_and_constant_symbols", marks=pytest.mark.full),
+        pytest.param("core/kernel_arguments", marks=pytest.mark.full),
+        pytest.param("language/printf_and_heap", marks=pytest.mark.full),
+        pytest.param("runtime/graphs", marks=pytest.mark.full),
+        pytest.param("runtime/textures", marks=pytest.mark.full),
+    ],
+)
+def test_a_card_whose_memory_the_host_cannot_reach(card, program, tmp_path):
+    succeed(compile_program(PROGRAMS / f"{program}.cu", tmp_path / "program"), env=card)
+
+
+@pytest.mark.parametrize("case", ["lost_event_query", "lost_event_wait", "lost_stream_query"])
+def test_a_failed_command_is_the_devices_fault(cases, card, case):
+    assert "OpenCL could not finish a queue's work" in succeed(cases, case, env=card | {"CARD_FAILS": 1}).stderr
+
+
 @pytest.mark.parametrize("case", ["wide_integers", "recursion", "larger_stack", "doubles", "clock"])
 def test_what_spirv_lacks(cases, case):
     succeed(cases, case, env=opencl("intel"))
@@ -103,8 +160,9 @@ def test_the_spirv_is_valid(tmp_path):
     opencl("pocl")
     image, output = tmp_path / "image", tmp_path / "kernel.spv"
     compile_program(HERE / "cases.cu", image, "-fatbin")
-    for kernel in ("_Z11whole_warpsPi", "_Z9lock_stepPi", "_Z7mix_allPn5Three", "_Z7descendPii", "_Z6insistPi"):
-        options = ["--kernel", kernel, "--block", "64,1,1", "--features", 255, "--bare"]
+    kernels = ["_Z11whole_warpsPi", "_Z9lock_stepPi", "_Z7mix_allPn5Three", "_Z7descendPii", "_Z6insistPi"]
+    for kernel in [*kernels, "_Z5relayILi8EEvPVjPjj", "_Z13partly_filledPjj"]:
+        options = ["--kernel", kernel, "--block", "64,1,1", "--features", 1023, "--bare"]
         succeed(BUILD / "libexec/sateen-lower", "spirv", "--image", image, "--output", output, *options)
         succeed(BUILD / "opencl/pocl/bin/spirv-val", output)
 
@@ -113,7 +171,7 @@ def test_the_spirv_is_valid(tmp_path):
     ("runtime", "seeds"),
     [
         # On these, the runtimes' compilers went wrong before src/compiler/spirv/workarounds.cpp.
-        ("intel", [0, 1, 22, 35]),
+        ("intel", [0, 1, 22, 35, 70014]),
         ("pocl", [9, 22]),
         pytest.param("intel", range(100, 150), marks=pytest.mark.full),
         pytest.param("pocl", range(100, 110), marks=pytest.mark.full),
