@@ -171,7 +171,7 @@ def test_the_spirv_is_valid(tmp_path):
     ("runtime", "seeds"),
     [
         # On these, the runtimes' compilers went wrong before src/compiler/spirv/workarounds.cpp.
-        ("intel", [0, 1, 22, 35, 70014]),
+        ("intel", [0, 1, 22, 35, 70014, 71026]),
         ("pocl", [9, 22]),
         pytest.param("intel", range(100, 150), marks=pytest.mark.full),
         pytest.param("pocl", range(100, 110), marks=pytest.mark.full),

@@ -142,12 +142,12 @@ spirv_abi::KernelCode lower_kernel(const image::Image& image, const std::string&
   give_one_exit(kernel);
   dump(*module, "legal");
 
-  lower_waits(kernel, launches, code);
+  const bool in_rounds = lower_waits(kernel, launches, code);
   legalize(kernel, launches);
   run_passes(*module, "function(fix-irreducible,dce)");
   give_one_exit(kernel);
   if (launches.has(spirv_abi::kIsProcessor)) suit_lanes(kernel, launches);
-  work_round_compilers(kernel, launches, code.is_flat);
+  work_round_compilers(kernel, launches, code.is_flat, in_rounds);
   emit(kernel, launches, code);
   return code;
 }

@@ -30,7 +30,8 @@ void move_large_arrays(llvm::Function& kernel, const Launches& launches, spirv_a
 /// Adds the waits that the source leaves unsaid. Returns whether the kernel polls memory.
 bool expose_waits(llvm::Function& kernel);
 /// Spells out the waits, and the blocks' indices. It adds the shared memory that this takes to the code's.
-void lower_waits(llvm::Function& kernel, const Launches& launches, spirv_abi::KernelCode& code);
+/// Returns whether the kernel runs in rounds.
+bool lower_waits(llvm::Function& kernel, const Launches& launches, spirv_abi::KernelCode& code);
 
 // rounds.cpp
 /// `block` is what the device library's functions take last: the exchange, the thread's rank and the block's size. All
@@ -63,7 +64,7 @@ void assign_address_spaces(llvm::Function& kernel);
 void suit_lanes(llvm::Function& kernel, const Launches& launches);
 
 // workarounds.cpp
-void work_round_compilers(llvm::Function& kernel, const Launches& launches, bool is_flat);
+void work_round_compilers(llvm::Function& kernel, const Launches& launches, bool is_flat, bool in_rounds);
 
 // emit.cpp
 /// Gives the kernel its parameters, and writes the code's `words` and `spirv`.

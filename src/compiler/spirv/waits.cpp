@@ -131,10 +131,10 @@ bool expose_waits(Function& kernel) {
   return !polling_loops.empty();
 }
 
-void lower_waits(Function& kernel, const Launches& launches, spirv_abi::KernelCode& code) {
+bool lower_waits(Function& kernel, const Launches& launches, spirv_abi::KernelCode& code) {
   const std::vector<CallInst*> waits = calls_to(kernel, kWaitCall);
   code.report = "as plain work-items";
-  if (waits.empty() && !code.numbers_blocks) return;
+  if (waits.empty() && !code.numbers_blocks) return false;
   const Uniformity in_block(kernel, Uniformity::Group::kBlock);
   const bool has_warp_waits = any_of(waits, [](const CallInst* call) { return wait_of(call) >= Wait::kStep; });
   std::optional<Uniformity> in_warp;
@@ -162,11 +162,10 @@ void lower_waits(Function& kernel, const Launches& launches, spirv_abi::KernelCo
 
   if (in_rounds) {
     code.report = "in rounds, since " + why_rounds;
-    // Intel's vectorizer for processors has crashed on the shorter code of whole warps.
-    const bool has_whole_warps =
-        !launches.has(spirv_abi::kVectorizes) && !first_apart(waits, in_warp ? *in_warp : in_block, nullptr);
+    const bool has_whole_warps = !first_apart(waits, in_warp ? *in_warp : in_block, nullptr);
     code.may_fault |= has_warp_waits && !has_whole_warps;  // Only those can end in a deadlock.
-    return run_in_rounds(kernel, block, has_whole_warps, code);
+    run_in_rounds(kernel, block, has_whole_warps, code);
+    return true;
   }
   code.report = "as work-items with barriers";
   if (has_warp_waits) code.report = code.uses_sub_groups ? "with sub-groups as warps" : "with warps made of barriers";
@@ -178,6 +177,7 @@ void lower_waits(Function& kernel, const Launches& launches, spirv_abi::KernelCo
     replace(wait, call(builder, by_sub_group ? "__sateen_spirv_wait_in_sub_group" : "__sateen_spirv_wait_together",
                        wait->getType(), arguments));
   }
+  return false;
 }
 
 }  // namespace sateen::spirv

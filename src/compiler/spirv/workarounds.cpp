@@ -1,4 +1,4 @@
-// Keeps devices' compilers away from code that they are known to get wrong. waits.cpp avoids two more cases.
+// Keeps devices' compilers away from code that they are known to get wrong. waits.cpp avoids one more case.
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -106,29 +106,48 @@ void hide_opening_tests(Function& kernel, const Launches& launches, bool is_flat
   builder.CreateStore(thread_rank(builder, launches, is_flat), builder.CreateIntToPtr(zero, builder.getPtrTy(kGlobal)));
 }
 
+/// Gives the branches that end the chosen blocks conditions that no compiler can know to be uniform.
+void disguise_branches(Function& kernel, function_ref<bool(const BasicBlock*)> is_chosen) {
+  IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value* id = call_pure(builder, kLocalIdCall, builder.getInt32Ty(), {builder.getInt32(0)});
+  Value* never = builder.CreateIsNotNull(builder.CreateAnd(id, narrow_word(builder, spirv_abi::kZero)));
+  for (BranchInst* branch : all<BranchInst>(kernel)) {
+    if (!branch->isConditional() || !is_chosen(branch->getParent())) continue;
+    builder.SetInsertPoint(branch);
+    branch->setCondition(builder.CreateXor(branch->getCondition(), never));
+  }
+}
+
 /// In a kernel that has barriers, PoCL adds more to each loop whose trip count is uniform, and the kernel can then give
 /// wrong results. So every loop gets a condition that it cannot know to be uniform.
 void disguise_loops(Function& kernel) {
   if (none_of(make_pointer_range(kernel), has_barrier)) return;
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
-  IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Value* id = call_pure(builder, kLocalIdCall, builder.getInt32Ty(), {builder.getInt32(0)});
-  Value* never = builder.CreateIsNotNull(builder.CreateAnd(id, narrow_word(builder, spirv_abi::kZero)));
-  for (BasicBlock& block : kernel) {
-    const Loop* loop = loops.getLoopFor(&block);
-    if (!loop || !loop->isLoopExiting(&block) || any_of(loop->blocks(), has_barrier)) continue;
-    auto* exit = cast<BranchInst>(block.getTerminator());
-    builder.SetInsertPoint(exit);
-    exit->setCondition(builder.CreateXor(exit->getCondition(), never));
-  }
+  disguise_branches(kernel, [&](const BasicBlock* block) {
+    const Loop* loop = loops.getLoopFor(block);
+    return loop && loop->isLoopExiting(block) && none_of(loop->blocks(), has_barrier);
+  });
+}
+
+/// Intel's vectorizer crashes if a branch that it took for uniform turns out otherwise once it has masked the code
+/// before it. That has happened in rounds alone, where nearly all code is masked. There no branch is left looking
+/// uniform, but the one that starts the next round.
+void disguise_rounds(Function& kernel) {
+  const DominatorTree dominators(kernel);
+  const LoopInfo loops(dominators);
+  disguise_branches(kernel, [&](const BasicBlock* block) {
+    const Loop* loop = loops.getLoopFor(block);
+    return loop && !loop->getOutermostLoop()->isLoopExiting(block);
+  });
 }
 
 }  // namespace
 
-void work_round_compilers(Function& kernel, const Launches& launches, bool is_flat) {
+void work_round_compilers(Function& kernel, const Launches& launches, bool is_flat, bool in_rounds) {
   if (launches.has(spirv_abi::kVectorizes)) {
     protect_private_arrays(kernel);
+    if (in_rounds) disguise_rounds(kernel);
     hide_opening_tests(kernel, launches, is_flat);
   }
   if (launches.has(spirv_abi::kAddsBarriers)) disguise_loops(kernel);
