@@ -44,6 +44,8 @@ struct Properties {
   bool orders_queues = false;    ///< The driver honours QueueOptions::is_blocking, so the runtime need not.
   bool fills_intervals = false;  ///< Otherwise a command's `interval` is ignored, and only events can time it.
   bool pins_in_place = false;    ///< After Device::pin, kernels and queued copies use the memory at the host's address.
+  bool runs_ptx = false;         ///< It loads an image's PTX, and has no use for the portable IR.
+  bool has_other_platform = false;   ///< It is reached through an OpenCL platform, which programs can use themselves.
   std::vector<int> host_processors;  ///< The system's numbers of those that a part of the CPU has.
 };
 

@@ -17,7 +17,7 @@ using driver::Partition;
 Devices find_devices() {
   Devices all;
   for (const auto& device : runtime::devices())
-    if (device->driver_name() != "opencl") all.push_back(std::make_shared<Device>(*device));
+    if (!device->properties().has_other_platform) all.push_back(std::make_shared<Device>(*device));
   if (read_variable("SATEEN_DEVICE").empty() && std::ranges::none_of(all, &Device::is_cpu))
     for (auto& device : runtime::discover_cpu_for_runtime().devices)
       all.push_back(std::make_shared<Device>(runtime::add_unlisted_device("cpu", std::move(device))));

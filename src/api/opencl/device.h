@@ -18,7 +18,7 @@ class Device : public Object<Device, cl_device_id, CL_INVALID_DEVICE> {
                   std::vector<cl_device_partition_property> partition = {})
       : runtime(device), parent(std::move(parent)), partition(std::move(partition)) {}
 
-  bool is_cpu() const { return runtime.driver_name() == "cpu"; }
+  bool is_cpu() const { return runtime.properties().host_memory; }
   cl_device_type type() const { return is_cpu() ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU; }
   size_t largest_allocation() const { return runtime.properties().memory_bytes / 2; }
   /// The domains by which this one can be divided.

@@ -53,6 +53,7 @@ Properties read_properties(const Library& library, int device) {
   // Asking for the range would start the device. The library clamps a priority that a GPU lacks.
   properties.highest_priority = -5;
   properties.orders_queues = true;
+  properties.runs_ptx = true;
   return properties;
 }
 

@@ -113,6 +113,7 @@ class Inspector {
 
   void describe(Properties& properties) const {
     properties.name = name();
+    properties.has_other_platform = true;
     properties.processors = static_cast<int>(ask<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS));
     properties.clock_khz = 1000 * static_cast<int>(std::max(ask<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY), 1U));
     properties.l2_bytes = static_cast<int>(std::min<cl_ulong>(ask<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE), 1 << 30));
