@@ -44,6 +44,8 @@ class Lowering {
  public:
   Lowering(const image::Image& image, const Destination& destination, Variant variant = Variant::kPlain)
       : variant_(variant), bitcode_(image.portable_ir().bytes), target_(destination) {
+    is_opencl_ = is_contained(map_range(image.attachments(), std::mem_fn(&image::Attachment::kind)),
+                              image::AttachmentKind::kOpenClProgram);
     for (const image::Variable& variable : image.variables()) named_variables_.push_back(variable.name);
     // Warnings about pragmas that were meant for a GPU, such as unrolling, say nothing to the user.
     context_.setDiagnosticHandlerCallBack([](const DiagnosticInfo* diagnostic, void*) {
@@ -61,6 +63,7 @@ class Lowering {
     const bool has_pointers = has_function_pointers(*module_);
     if (has_pointers) survey_function_pointers();
     add_probes({module_->getFunction(kernel.name), kernel.argument_bytes, variables_->area.bytes(), has_pointers});
+    if (is_opencl_) relax_alignment(*module_);
     Placement placement(*module_, *variables_, common_shared_);
     prepare(*module_);
     Function* entry = build_entry(*module_, kernel, placement);
@@ -151,7 +154,7 @@ class Lowering {
   std::optional<VariableLayout> variables_;
   std::optional<debug::Steps> debug_;
   AreaLayout common_shared_;
-  bool pointed_to_code_waits_ = false;
+  bool pointed_to_code_waits_ = false, is_opencl_ = false;
 };
 
 const image::Kernel& find_kernel(const image::Image& image, const std::string& name) {

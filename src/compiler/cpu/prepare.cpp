@@ -2,6 +2,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/cpu/abi.h"
@@ -157,6 +158,21 @@ void define_collectives(Module& module) {
     end_definition(builder,
                    call_builtin(builder, Builtin::kWarp, builder.getInt32Ty(),
                                 {builder.getInt32(static_cast<uint32_t>(op)), argument(0), argument(1), operand}));
+  }
+}
+
+void relax_alignment(Module& module) {
+  const auto relaxed = [](MaybeAlign stated) { return std::min(stated.valueOrOne(), Align(8)); };
+  for (Function& function : module) {
+    for (Argument& argument : function.args())
+      if (!argument.hasByValAttr()) argument.removeAttr(Attribute::Alignment);
+    for (Instruction& instruction : instructions(function)) {
+      if (isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic())
+        setLoadStoreAlignment(&instruction, relaxed(getLoadStoreAlignment(&instruction)));
+      if (auto* write = dyn_cast<MemIntrinsic>(&instruction)) write->setDestAlignment(relaxed(write->getDestAlign()));
+      if (auto* copy = dyn_cast<MemTransferInst>(&instruction))
+        copy->setSourceAlignment(relaxed(copy->getSourceAlign()));
+    }
   }
 }
 
