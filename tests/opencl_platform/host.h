@@ -15,7 +15,7 @@
 /// For a call whose last argument is `&code`.
 #define REFUSES(wanted, ...) (EXPECT((__VA_ARGS__) == nullptr), GIVES(wanted, code))
 
-inline cl_int code;
+inline thread_local cl_int code;
 
 inline void gives(int line, cl_int wanted, cl_int got) {
   if (got != wanted) std::printf("line %d: %d in place of %d\n", line, got, wanted), std::exit(1);

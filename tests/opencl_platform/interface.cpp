@@ -4,10 +4,14 @@
 #include <fstream>
 #include <future>
 #include <map>
+#include <mutex>
 #include <numeric>
 #include <sstream>
+#include <thread>
 
 #include "host.h"
+// It needs the settings of host.h.
+#include <CL/cl_egl.h>
 
 using Ints = std::vector<int>;
 const char* file;
@@ -85,6 +89,83 @@ void callbacks_and_lifetimes(const Host& host) {
   EXPECT(!has_ended);
   OK(clReleaseMemObject(x));
   EXPECT(has_ended);
+}
+
+/// They do not run inside a call that merely enqueues or asks, and they have run when a wait returns.
+void callbacks_take_locks(const Host& host) {
+  static std::mutex mutex;
+  static int calls = 0;
+  const auto count = [](cl_event, cl_int, void* queue) {
+    OK(clEnqueueMarkerWithWaitList(static_cast<cl_command_queue>(queue), 0, nullptr, nullptr));
+    const std::scoped_lock lock(mutex);
+    ++calls;
+  };
+  constexpr int kCommands = 20'000;
+  cl_event gate = clCreateUserEvent(host.context, nullptr), last;
+  for (int i = 0; i < kCommands; ++i) {
+    OK(clEnqueueMarkerWithWaitList(host.queue, 1, &gate, &last));
+    OK(clSetEventCallback(last, i % 2 == 0 ? CL_SUBMITTED : CL_COMPLETE, count, host.queue));
+  }
+  {
+    const std::scoped_lock lock(mutex);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    while (status_of(last) != CL_COMPLETE) std::this_thread::yield();
+  }
+  OK(clFinish(host.queue));
+  EXPECT(calls == kCommands);
+}
+
+/// The program learns that its memory is free again from the callback alone.
+void freed_without_a_wait(const Host& host) {
+  cl_mem x = host.buffer({4});
+  std::promise<void> freed;
+  cl_event gate = clCreateUserEvent(host.context, nullptr);
+  append(host.queue, host.kernel(kAppend, x), 2, {gate});
+  OK(clSetMemObjectDestructorCallback(
+      x, [](cl_mem, void* p) { static_cast<std::promise<void>*>(p)->set_value(); }, &freed));
+  OK(clReleaseMemObject(x)), OK(clSetUserEventStatus(gate, CL_COMPLETE)), OK(clFlush(host.queue));
+  freed.get_future().get();
+
+  void* shared = clSVMAlloc(host.context, 0, 4, 0);
+  gate = clCreateUserEvent(host.context, nullptr);
+  OK(clEnqueueSVMFree(
+      host.queue, 1, &shared, [](cl_command_queue, cl_uint, void**, void*) { EXPECT(!"a failed command ran"); },
+      nullptr, 1, &gate, nullptr));
+  OK(clSetUserEventStatus(gate, -1)), OK(clFinish(host.queue));
+}
+
+/// Threads share a queue, a buffer and a source, and each also has a queue of its own.
+void threads(const Host& host) {
+  cl_mem x = host.buffer({0});
+  std::vector<std::thread> all;
+  for (int i = 0; i < 4; ++i)
+    all.emplace_back([&, i] {
+      cl_kernel kernel = host.kernel("kernel void k(global int* x) { atomic_inc(x); }", x);
+      cl_command_queue own =
+          host.new_queue(i % 2 == 0 ? CL_QUEUE_PROFILING_ENABLE : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+      for (int round = 0; round < 200; ++round) {
+        OK(clRetainMemObject(x));
+        cl_event first = Host::launch(host.queue, kernel, 3), second = Host::launch(own, kernel, 2, {first});
+        OK(round % 2 == 0 ? clWaitForEvents(1, &second) : clFinish(own));
+        EXPECT(status_of(first) == CL_COMPLETE && status_of(second) == CL_COMPLETE);
+        OK(clReleaseEvent(first)), OK(clReleaseEvent(second)), OK(clReleaseMemObject(x));
+      }
+      OK(clReleaseCommandQueue(own)), OK(clReleaseKernel(kernel));
+    });
+  for (std::thread& thread : all) thread.join();
+  EXPECT(host.read(x) == Ints{4000} && ask<cl_uint>(clGetMemObjectInfo, x, CL_MEM_REFERENCE_COUNT) == 1);
+}
+
+void fault(const Host& given) {
+  Host host = given;
+  host.context = clCreateContext(
+      nullptr, 1, host.devices.data(), [](const char* message, const void*, size_t, void*) { std::puts(message); },
+      nullptr, nullptr);
+  cl_kernel kernel = host.kernel(kAppend, nullptr);
+  cl_event gate = clCreateUserEvent(host.context, nullptr), event = append(host.new_queue(), kernel, 1, {gate});
+  OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  GIVES(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &event));
+  EXPECT(status_of(event) == CL_OUT_OF_RESOURCES);
 }
 
 void profiling(const Host& host) {
@@ -177,7 +258,13 @@ void separate_compilation(const Host& host) {
   linked(host, {part, part});
   GIVES(CL_LINK_PROGRAM_FAILURE, code);
   cl_program library = from_binary(host, binary_of(linked(host, {part}, "-create-library")));
-  std::string bytes = binary_of(linked(host, {user, library}));
+  // The library is of the first device alone, so nothing is linked for the others.
+  cl_program partial = clLinkProgram(host.context, 0, nullptr, "-create-library", 1, &library, nullptr, nullptr, &code);
+  OK(code);
+  for (cl_device_id device : host.devices)
+    EXPECT(ask<cl_build_status>(clGetProgramBuildInfo, partial, device, CL_PROGRAM_BUILD_STATUS) ==
+           (device == host.devices[0] ? CL_BUILD_SUCCESS : CL_BUILD_NONE));
+  std::string bytes = binary_of(linked(host, {user, partial}));
   cl_program loaded = from_binary(host, bytes);
   OK(clBuildProgram(loaded, 0, nullptr, nullptr, nullptr, nullptr));
   cl_mem x = host.buffer({0, 0});
@@ -233,6 +320,7 @@ void bad_input(const Host& host) {
   OK(clSetKernelArg(kernel, 1, SIZE_MAX, nullptr)), GIVES(CL_OUT_OF_RESOURCES, launch(4, 2));
   OK(clSetKernelArg(kernel, 1, 4, nullptr)), OK(launch(4, 2)), OK(launch(0, 2));
   GIVES(CL_INVALID_WORK_GROUP_SIZE, launch(4, 4)), GIVES(CL_INVALID_WORK_GROUP_SIZE, launch(3, 2));
+  OK(clEnqueueNDRangeKernel(host.queue, kernel, 1, nullptr, nullptr, nullptr, 0, nullptr, nullptr));
   GIVES(CL_INVALID_WORK_DIMENSION, launch(4, 2, 4));
   GIVES(CL_INVALID_OPERATION, clBuildProgram(ask<cl_program>(clGetKernelInfo, kernel, CL_KERNEL_PROGRAM), 0, nullptr,
                                              nullptr, nullptr, nullptr));
@@ -245,6 +333,7 @@ void bad_input(const Host& host) {
   REFUSES(CL_INVALID_BUFFER_SIZE, clCreateBuffer(host.context, 0, SIZE_MAX, nullptr, &code));
   REFUSES(CL_INVALID_HOST_PTR, clCreateBuffer(host.context, 0, 4, &value, &code));
   REFUSES(CL_INVALID_OPERATION, clCreatePipe(host.context, 0, 4, 4, nullptr, &code));
+  REFUSES(CL_INVALID_OPERATION, clCreateFromEGLImageKHR(host.context, nullptr, nullptr, 0, nullptr, &code));
   EXPECT(value == 9 && host.read(x) == Ints{1, 2, 3, 4});
 }
 
@@ -292,6 +381,18 @@ void race(const Host& host) {
   Host::launch(host.queue, kernel, 64), OK(clFinish(host.queue));
 }
 
+/// Prints the log and VALUE, which value.h defines. The second word is the build's options.
+void value(const Host& host) {
+  cl_program program = host.program(
+      "#include <value.h>\nkernel void k(global int* x) {\n  int own = VALUE + get_global_id(0);\n  "
+      "x[get_global_id(0)] = own;\n}");
+  OK(clBuildProgram(program, 0, nullptr, file, nullptr, nullptr));
+  std::printf("%s", host.log(program).c_str());
+  cl_mem x = host.buffer(Ints(64));
+  Host::launch(host.queue, Host::kernel(program, x), 64);
+  std::printf("%d\n", host.read(x)[0]);
+}
+
 int main(int, char** words) {
   file = words[2];
 #define CASE(name) \
@@ -304,6 +405,11 @@ int main(int, char** words) {
                                                               CASE(profiling),
                                                               CASE(buffers),
                                                               CASE(race),
+                                                              CASE(value),
+                                                              CASE(fault),
+                                                              CASE(threads),
+                                                              CASE(callbacks_take_locks),
+                                                              CASE(freed_without_a_wait),
                                                               CASE(separate_compilation),
                                                               CASE(stored_binary),
                                                               CASE(bad_input),

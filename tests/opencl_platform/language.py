@@ -64,6 +64,46 @@ def arguments():
     assert run(kernel, (1,), None, np.array([0, 5000.0]), *values, np.int32([0, 2000]))[0] == 15431.5
 
 
+def dialect():
+    """No macro says that this is CUDA or NVIDIA's, and a division by zero does not trap."""
+    source = """\ufeff#if defined __CUDA_ARCH__ || defined __NVPTX__ || defined __PTX__\r
+    #error\r
+    #endif\r
+    kernel void k(global long4* x, global atomic_uintptr_t* address) {
+        x[0] = x[0] / x[1] + x[0] % x[1], x[1] = (long4)1 << (x[1] + 65);
+        atomic_fetch_add(address, (ptrdiff_t)-3), atomic_fetch_sub(address, (ptrdiff_t)-10);
+    }"""
+    x, address = np.int64([[7, 9, -(2**63), 4], [2, 0, -1, 3]]), np.uint64([100])
+    run(build(source, "-cl-std=CL3.0"), (1,), None, x, address)
+    assert (x[0, 0], x[0, 3], list(x[1]), address[0]) == (4, 2, [8, 2, 1, 16], 107)
+
+
+def long_options():
+    padding = [f"-DUNUSED_{number}={'1' * 100}" for number in range(2000)]
+    assert run(build("kernel void k(global int* x) { *x = N; }", *padding, "-DN=5"), (1,), None, np.int32([0])) == 5
+
+
+def host_memory():
+    """The program's own memory need not be aligned for the kernel's vectors."""
+    kernel = build("""kernel void k(global float16* x) { x[get_global_id(0) + 1] += x[0] * x[0].sfedcba9876543210; }""")
+    room = np.zeros(2000, np.float32)
+    for items in (1, 64):
+        x = room[(-room.ctypes.data % 128) // 4 + 1 :][: 16 * (items + 1)]
+        x[:] = 2
+        buffer = cl.Buffer(context, cl.mem_flags.USE_HOST_PTR, hostbuf=x)
+        kernel(queue, (items,), (items,), buffer)
+        equal(cl.enqueue_map_buffer(queue, buffer, cl.map_flags.READ, 0, x.shape, x.dtype)[0][16:], 6)
+
+
+def many_images():
+    """As many as the device says that a kernel can read."""
+    count = context.devices[0].max_read_image_args
+    parameters = ", ".join(f"image1d_t i{n}" for n in range(count))
+    kernel = build(f"kernel void k(global int* x, {parameters}) {{ *x = read_imagei(i{count - 1}, 0).x; }}")
+    images = [new_image("R", "SIGNED_INT32", (1,), np.int32([n])) for n in range(count)]
+    assert run(kernel, (1,), None, np.int32([0]), *images) == count - 1
+
+
 def sub_groups():
     source = """__attribute__((intel_reqd_sub_group_size(SIZE))) kernel void k(global long8* out, global long* in) {
         const long x = in[get_local_linear_id()];

@@ -1,5 +1,7 @@
 """Programs of OpenCL's, on Sateen as their platform."""
 
+import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -32,6 +34,9 @@ def interface(tmp_path_factory):
         "ordering",
         "failed_event",
         "callbacks_and_lifetimes",
+        "callbacks_take_locks",
+        "freed_without_a_wait",
+        "threads",
         "profiling",
         "buffers",
         "separate_compilation",
@@ -58,7 +63,13 @@ def language(*names, env):
 
 
 @pytest.mark.parametrize(
-    "names", ["ranges arguments", "sub_groups atomics", "conversions maths", "sampling image_formats"]
+    "names",
+    [
+        "ranges arguments dialect host_memory",
+        "sub_groups atomics",
+        "conversions maths",
+        "sampling image_formats many_images",
+    ],
 )
 def test_language(names, executor):
     language(*names.split(), env=executor)
@@ -80,9 +91,65 @@ def test_the_checker_passes_what_is_right(interface, case):
     succeed(SATEEN, "check", interface, case)
 
 
-def test_the_profiler_lists_the_kernel(interface, tmp_path):
-    done = succeed(SATEEN, "profile", interface, "race", cwd=tmp_path, env={"SATEEN_DEVICE": "cpu"})
-    assert "Compile OpenCL C" in done.stdout + done.stderr
+def test_the_context_hears_of_a_fault(interface):
+    done = succeed(SATEEN, "env", interface, "fault", env=PLACES["cpu"])
+    assert done.stdout == "a kernel has faulted, and its device runs no more commands\n"
+
+
+def profile(*command, folder, env=None):
+    """What the program printed, and the events of its trace."""
+    variables = {"SATEEN_DEVICE": "cpu", "SATEEN_CPU_THREADS": 2} | (env or {})
+    done = succeed(SATEEN, "profile", "-o", "trace.json", *command, cwd=folder, env=variables)
+    return done.stdout, json.loads((folder / "trace.json").read_text())["traceEvents"]
+
+
+def test_the_profiler_joins_a_kernel_to_its_call(interface, tmp_path):
+    (tmp_path / "value.h").write_text("#define VALUE 1\n")
+    named = {event.get("name"): event for event in profile(interface, "value", folder=tmp_path)[1]}
+    kernel, call = named["k"], named["clEnqueueNDRangeKernel"]
+    assert call["cat"] == "api" and call["args"]["correlation"] == kernel["args"]["correlation"]
+    assert (kernel["args"]["grid"], kernel["args"]["block"]) == ([2, 1, 1], [32, 1, 1])
+
+
+def test_the_profiler_shows_failed_calls(interface, tmp_path):
+    events = profile(interface, "bad_input", folder=tmp_path)[1]
+    failures = {(event["name"], event["args"]["result"]) for event in events if "result" in event.get("args", {})}
+    assert {("clBuildProgram", "error -11"), ("clCreateBuffer", "error -61")} <= failures
+
+
+def test_a_build_is_cached_until_what_it_read_changes(interface, tmp_path):
+    def build(options="-I first -I second"):
+        text, events = profile(interface, "value", options, folder=tmp_path, env={"SATEEN_CACHE_DIR": tmp_path / "c"})
+        assert "warning: mind this" in text
+        return int(text.split()[-1]), any(event.get("name") == "Compile OpenCL C" for event in events)
+
+    def define(folder, value):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "value.h").write_text(f"#warning mind this\n#define VALUE {value}\n")
+
+    define("second", 1)
+    assert [build(), build()] == [(1, True), (1, False)]
+    define("second", 2)
+    assert build() == (2, True)
+    define("first", 3)
+    assert [build(), build("-I second"), build()] == [(3, True), (2, True), (3, False)]
+    for entry in (tmp_path / "c/programs").iterdir():
+        entry.write_bytes(entry.read_bytes()[:-1])
+    assert [build(), build()] == [(3, True), (3, False)]
+
+
+def test_options_may_be_longer_than_a_command_line():
+    language("long_options", env=PLACES["cpu"])
+
+
+@pytest.mark.skipif(shutil.which("gdb") is None, reason="no gdb")
+def test_the_debugger_shows_source_and_locals(interface, tmp_path):
+    (tmp_path / "value.h").write_text("#define VALUE 40\n")
+    commands = ["break k if blockIdx.x == 0 && threadIdx.x == 2", "run", "next", "print own", "backtrace"]
+    options = [word for command in commands for word in ("-ex", command)]
+    shown = succeed(SATEEN, "debug", "-nx", "-batch", *options, interface, "value", cwd=tmp_path).stdout
+    assert "x[get_global_id(0)] = own;" in shown and "$1 = 42" in shown, shown
+    assert shown.count(" k (") == 2, "one stop, and one frame"
 
 
 def test_other_platforms_stay_and_come_after(tmp_path):

@@ -41,6 +41,9 @@ struct BuildResult {
   bool has_bad_options = false;
 };
 
-BuildResult build(const BuildRequest& request);
+inline constexpr const char* kCompilerProgram = "libexec/sateen-clc";
+
+/// Takes the result from the cache if it can.
+BuildResult build(BuildRequest request);
 
 }  // namespace sateen::opencl

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 
+#include "api/opencl/queue.h"
 #include "runtime/checker.h"
 
 namespace sateen::opencl {
 
-Context::Context(Devices devices, std::vector<cl_context_properties> properties)
+Context::Context(Devices devices, std::vector<cl_context_properties> properties, Listener listener)
     : devices(std::move(devices)),
       properties(std::move(properties)),
-      home_(**std::ranges::min_element(this->devices, {}, &Device::is_cpu)) {}
+      home_(**std::ranges::min_element(this->devices, {}, &Device::is_cpu)),
+      listener_(std::move(listener)) {}
 
 Context::~Context() {
   for (const auto& [address, allocation] : shared_) runtime::release(allocation);
@@ -29,10 +31,34 @@ size_t Context::largest_allocation() const {
 
 bool Context::is_on_host() const { return !has_gpu() && !runtime::checker; }
 
-runtime::Allocation Context::allocate(size_t bytes, bool for_host_too) const {
+runtime::Allocation Context::allocate(size_t bytes, bool for_host_too) const try {
   const bool is_plain = is_on_host() || (!for_host_too && (devices.size() == 1 || !has_gpu()));
   return runtime::allocate(home_.runtime, bytes,
                            is_plain ? runtime::MemoryKind::kDevice : runtime::MemoryKind::kManaged);
+} catch (const runtime::Error&) {
+  report({CL_MEM_OBJECT_ALLOCATION_FAILURE, fmt::format("cannot allocate {} bytes: {}", bytes, current_message())});
+  throw;
+}
+
+cl_int Context::report(const Outcome& outcome) const {
+  if (outcome.code != CL_SUCCESS && listener_) listener_(outcome.message);
+  return outcome.code;
+}
+
+void Context::add(const std::shared_ptr<Queue>& queue) {
+  const std::scoped_lock lock(mutex_);
+  if (watches_) return queue->watch();
+  std::erase_if(unwatched_, [](const auto& each) { return each.expired(); });
+  unwatched_.push_back(queue);
+}
+
+void Context::watch_queues() {
+  std::unique_lock lock(mutex_);
+  watches_ = true;
+  const auto queues = std::exchange(unwatched_, {});
+  lock.unlock();
+  for (const auto& each : queues)
+    if (const auto queue = each.lock()) queue->watch();
 }
 
 void* Context::allocate_shared(size_t bytes) {
@@ -48,8 +74,10 @@ void Context::free_shared(void* address) {
 
 namespace {
 
+using ErrorCallback = void (*)(const char*, const void*, size_t, void*);
+
 template <class Find>
-cl_context make_context(const cl_context_properties* list, bool has_callback, const void* data, cl_int* code,
+cl_context make_context(const cl_context_properties* list, ErrorCallback callback, void* data, cl_int* code,
                         Find find) {
   return making_entry(code, [&] {
     auto properties = properties_of(list, CL_INVALID_PROPERTY);
@@ -59,8 +87,10 @@ cl_context make_context(const cl_context_properties* list, bool has_callback, co
       else
         require(properties[i] == CL_CONTEXT_INTEROP_USER_SYNC, CL_INVALID_PROPERTY);
     }
-    require(has_callback || !data);
-    return std::make_shared<Context>(find(), std::move(properties))->retain();
+    require(callback || !data);
+    Context::Listener listener;
+    if (callback) listener = [=](const std::string& message) { callback(message.c_str(), nullptr, 0, data); };
+    return std::make_shared<Context>(find(), std::move(properties), std::move(listener))->retain();
   });
 }
 
@@ -68,7 +98,6 @@ cl_context make_context(const cl_context_properties* list, bool has_callback, co
 }  // namespace sateen::opencl
 
 using namespace sateen::opencl;
-using ErrorCallback = void (*)(const char*, const void*, size_t, void*);
 
 cl_context clCreateContext(const cl_context_properties* properties, cl_uint count, const cl_device_id* handles,
                            ErrorCallback callback, void* data, cl_int* code) {

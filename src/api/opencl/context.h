@@ -7,9 +7,14 @@
 
 namespace sateen::opencl {
 
+class Queue;
+
 class Context : public Object<Context, cl_context, CL_INVALID_CONTEXT> {
  public:
-  Context(Devices devices, std::vector<cl_context_properties> properties);
+  using Listener = std::function<void(const std::string& message)>;
+
+  /// `listener` may be null.
+  Context(Devices devices, std::vector<cl_context_properties> properties, Listener listener);
   ~Context();
 
   /// The place of a device, or else of one that it is a part of, among this context's. Throws if there is none.
@@ -20,6 +25,12 @@ class Context : public Object<Context, cl_context, CL_INVALID_CONTEXT> {
   bool is_on_host() const;
   /// Memory that all the devices can use. Where they differ, it is managed, and moves to the one that touches it.
   runtime::Allocation allocate(size_t bytes, bool for_host_too) const;
+  /// Tells the program of a failure, if it is one, and returns the code. No lock may be held.
+  cl_int report(const Outcome& outcome) const;
+
+  void add(const std::shared_ptr<Queue>& queue);
+  /// From now on, commands let go of their objects as they end, though the program makes no further call.
+  void watch_queues();
 
   const Devices devices;
   const std::vector<cl_context_properties> properties;
@@ -30,8 +41,11 @@ class Context : public Object<Context, cl_context, CL_INVALID_CONTEXT> {
 
  private:
   Device& home_;
+  const Listener listener_;
   std::mutex mutex_;
   std::map<void*, runtime::Allocation> shared_;
+  std::vector<std::weak_ptr<Queue>> unwatched_;
+  bool watches_ = false;
 };
 
 }  // namespace sateen::opencl

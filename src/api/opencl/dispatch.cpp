@@ -4,6 +4,7 @@
 #include "api/opencl/kernel.h"
 #include "api/opencl/queue.h"
 #include "api/opencl/sampler.h"
+#include "runtime/tracing.h"
 
 extern "C" [[gnu::visibility("default")]] void* sateen_opencl_function(const char* name) {
   const std::string_view wanted = name ? name : "";
@@ -16,9 +17,13 @@ namespace sateen::opencl {
 namespace {
 
 template <class Kind, class ApiHandle>
-void count_references(cl_int (*&retain)(ApiHandle), cl_int (*&release)(ApiHandle)) {
-  retain = [](ApiHandle handle) { return entry([&] { Kind::of(handle).retain(); }); };
-  release = [](ApiHandle handle) { return entry([&] { Kind::of(handle).release(); }); };
+cl_int retain_handle(ApiHandle handle) {
+  return entry([&] { Kind::of(handle).retain(); });
+}
+
+template <class Kind, class ApiHandle>
+cl_int release_handle(ApiHandle handle) {
+  return entry([&] { Kind::of(handle).release(); });
 }
 
 /// For a feature that the platform does not have. One that makes an object takes its code's place last.
@@ -33,18 +38,35 @@ void refuse(Result (*&function)(Arguments...)) {
   };
 }
 
+cl_int code_of(cl_int result) { return result; }
+cl_int code_of(const void* /*made*/) { return last_making_code; }
+
+/// Puts the profiler before one function of the table. An ordinary run does not come this way.
+template <auto kSlot, class Result, class... Arguments>
+void trace(Result (*&slot)(Arguments...), const char* name) {
+  static const auto function = slot;
+  static const char* const label = name;
+  slot = [](Arguments... arguments) {
+    runtime::tracer->begin(label);
+    if constexpr (std::is_void_v<Result>) {
+      function(arguments...);
+      runtime::tracer->end(CL_SUCCESS);
+    } else {
+      const Result result = function(arguments...);
+      runtime::tracer->end(code_of(result));
+      return result;
+    }
+  };
+}
+
 cl_icd_dispatch make_table() {
   cl_icd_dispatch table{};
-  count_references<Context>(table.clRetainContext, table.clReleaseContext);
-  count_references<Queue>(table.clRetainCommandQueue, table.clReleaseCommandQueue);
-  count_references<Memory>(table.clRetainMemObject, table.clReleaseMemObject);
-  count_references<Sampler>(table.clRetainSampler, table.clReleaseSampler);
-  count_references<Program>(table.clRetainProgram, table.clReleaseProgram);
-  count_references<Kernel>(table.clRetainKernel, table.clReleaseKernel);
-  count_references<Event>(table.clRetainEvent, table.clReleaseEvent);
-
   // clang-format off
-#define HAS(name) table.cl##name = cl##name;
+#define IS(name, function) table.cl##name = function; if (runtime::tracer) trace<&cl_icd_dispatch::cl##name>(table.cl##name, "cl" #name);
+#define HAS(name) IS(name, cl##name)
+#define COUNTS(name, Kind) IS(Retain##name, retain_handle<Kind>) IS(Release##name, release_handle<Kind>)
+  COUNTS(Context, Context) COUNTS(MemObject, Memory) COUNTS(Sampler, Sampler) COUNTS(Program, Program)
+  COUNTS(Kernel, Kernel) COUNTS(Event, Event) IS(RetainCommandQueue, retain_handle<Queue>)
   HAS(GetPlatformInfo) HAS(GetDeviceIDs) HAS(GetDeviceInfo) HAS(CreateSubDevices) HAS(RetainDevice) HAS(ReleaseDevice)
   HAS(CreateContext) HAS(CreateContextFromType) HAS(GetContextInfo) HAS(SetContextDestructorCallback)
   HAS(CreateCommandQueue) HAS(CreateCommandQueueWithProperties) HAS(ReleaseCommandQueue) HAS(GetCommandQueueInfo)
@@ -67,7 +89,9 @@ cl_icd_dispatch make_table() {
   HAS(CreateKernel) HAS(CreateKernelsInProgram) HAS(CloneKernel) HAS(SetKernelArg) HAS(SetKernelArgSVMPointer)
   HAS(SetKernelExecInfo) HAS(GetKernelInfo) HAS(GetKernelArgInfo) HAS(GetKernelWorkGroupInfo)
   HAS(GetKernelSubGroupInfo) HAS(EnqueueNDRangeKernel) HAS(EnqueueTask) HAS(EnqueueNativeKernel)
+#undef COUNTS
 #undef HAS
+#undef IS
 #define LACKS(name, code) refuse<CL_INVALID_##code>(table.cl##name);
   LACKS(SetCommandQueueProperty, OPERATION) LACKS(SetDefaultDeviceCommandQueue, OPERATION)
   LACKS(CreateProgramWithBuiltInKernels, VALUE) LACKS(CreateProgramWithIL, OPERATION)
@@ -78,6 +102,8 @@ cl_icd_dispatch make_table() {
   LACKS(CreateFromGLTexture3D, CONTEXT) LACKS(CreateFromGLRenderbuffer, CONTEXT) LACKS(CreateEventFromGLsyncKHR, CONTEXT)
   LACKS(EnqueueAcquireGLObjects, CONTEXT) LACKS(EnqueueReleaseGLObjects, CONTEXT) LACKS(GetGLObjectInfo, GL_OBJECT)
   LACKS(GetGLTextureInfo, GL_OBJECT) LACKS(GetGLContextInfoKHR, OPERATION)
+  LACKS(CreateFromEGLImageKHR, OPERATION) LACKS(CreateEventFromEGLSyncKHR, OPERATION)
+  LACKS(EnqueueAcquireEGLObjectsKHR, OPERATION) LACKS(EnqueueReleaseEGLObjectsKHR, OPERATION)
 #undef LACKS
       // clang-format on
       table.clGetPlatformIDs = clIcdGetPlatformIDsKHR;

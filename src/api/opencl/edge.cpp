@@ -16,12 +16,26 @@ cl_int current_code() noexcept {
   } catch (const runtime::Error& error) {
     tell(error);
     return error.status() == runtime::Status::kOutOfMemory    ? CL_MEM_OBJECT_ALLOCATION_FAILURE
+           : error.status() == runtime::Status::kNoDevice     ? CL_DEVICE_NOT_FOUND
            : error.status() == runtime::Status::kInvalidValue ? CL_INVALID_VALUE
                                                               : CL_OUT_OF_RESOURCES;
   } catch (const std::bad_alloc&) {
     return CL_OUT_OF_HOST_MEMORY;
   } catch (const std::exception& error) {
     return tell(error), CL_OUT_OF_RESOURCES;
+  }
+}
+
+std::string current_message() {
+  try {
+    throw;
+  } catch (const runtime::Error& error) {
+    if (*error.what()) return error.what();
+    if (driver::is_fault(error.status())) return "a kernel has faulted, and its device runs no more commands";
+    if (error.status() == runtime::Status::kOutOfMemory) return "the device is out of memory";
+    return fmt::format("the device refused a command, with status {}", static_cast<int>(error.status()));
+  } catch (const std::exception& error) {
+    return error.what();
   }
 }
 

@@ -36,12 +36,33 @@ cl_int entry(Body&& body) noexcept {
   }
 }
 
+/// Says what went wrong, for the exception in flight.
+std::string current_message();
+
+struct Outcome {
+  cl_int code = CL_SUCCESS;
+  std::string message;
+};
+
+template <class Body>
+Outcome outcome_of(Body&& body) {
+  try {
+    body();
+    return {};
+  } catch (...) {
+    return {current_code(), current_message()};
+  }
+}
+
+/// For the profiler, since a program need not ask for the code.
+inline thread_local cl_int last_making_code = CL_SUCCESS;
+
 /// For a function that returns what it makes, and stores its code.
 template <class Body>
 auto making_entry(cl_int* code, Body&& body) noexcept {
   decltype(body()) made = nullptr;
-  const cl_int result = entry([&] { made = body(); });
-  if (code) *code = result;
+  last_making_code = entry([&] { made = body(); });
+  if (code) *code = last_making_code;
   return made;
 }
 

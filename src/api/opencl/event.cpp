@@ -30,9 +30,9 @@ void Event::start(Events needed, const Events& earlier) {
 void Event::submit() {
   const Events needed = std::move(needed_);
   const bool is_doomed = std::ranges::any_of(needed, [](const auto& other) { return other->status_ < 0; });
-  const cl_int code =
-      is_doomed ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : entry([&] { queue->submit(*this, needed); });
-  advance_to(code == CL_SUCCESS ? CL_SUBMITTED : code);
+  if (is_doomed) return advance_to(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  const Outcome outcome = outcome_of([&] { queue->submit(*this, needed); });
+  advance_to(outcome.code == CL_SUCCESS ? CL_SUBMITTED : context->report(outcome));
 }
 
 void Event::mark_released() {
@@ -52,16 +52,22 @@ void Event::release_in_turn() {
 }
 
 void Event::advance_to(cl_int status) {
-  decltype(callbacks_) due;
+  std::vector<std::function<void()>> due;
   Work finished;
   {
     const std::scoped_lock lock(mutex_);
     if (status_ <= CL_COMPLETE || status_ <= status) return;
     status_ = status;
     if (status <= CL_COMPLETE) finished.swap(work_), changed_.notify_all();
-    std::erase_if(callbacks_, [&](const auto& each) { return status <= each.first && (due.push_back(each), true); });
+    for (const auto& [awaited, callback] : callbacks_)
+      if (status <= awaited)
+        due.emplace_back([self = shared(), callback, told = status < 0 ? status : awaited] { callback(told); });
+    std::erase_if(callbacks_, [&](const auto& each) { return status <= each.first; });
+    // Under the lock, so that a wait which sees the status also finds the calls.
+    if (queue)
+      for (auto& call : std::exchange(due, {})) queue->courier.post(std::move(call));
   }
-  for (const auto& [awaited, callback] : due) callback(status < 0 ? status : awaited);
+  for (const auto& call : due) call();
 }
 
 void Event::set(cl_int status) {
@@ -81,9 +87,10 @@ cl_int Event::status() {
 cl_int Event::wait() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return is_released_ || status_ <= CL_COMPLETE; });
-  if (status_ <= CL_COMPLETE) return status_;
+  const bool has_ended = status_ <= CL_COMPLETE;
   lock.unlock();
-  queue->finish_up_to(*this);
+  if (!has_ended) queue->finish_up_to(*this);
+  if (queue) queue->courier.drain();
   return status_;
 }
 

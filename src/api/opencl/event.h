@@ -28,7 +28,7 @@ class Event : public Object<Event, cl_event, CL_INVALID_EVENT> {
   void set(cl_int status);
 
   cl_int status();
-  /// Returns its last status.
+  /// Also waits for its callbacks. Returns its last status.
   cl_int wait();
   void call_at(cl_int status, std::function<void(cl_int)> callback);
 

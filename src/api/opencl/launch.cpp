@@ -11,7 +11,7 @@
 namespace sateen::opencl {
 namespace {
 
-constexpr size_t kUsualGroup = 256;
+constexpr size_t kUsualGroup = 256, kSmallGroup = 32;
 
 struct Range {
   cl_uint dimensions;
@@ -37,12 +37,18 @@ Triple choose_group(const Triple& global, size_t most, bool ignores_group) {
   return local;
 }
 
+/// A range of few groups would leave processors idle. A kernel that can tell may count on getting a small range whole.
+size_t usual_group(const Triple& global, const Device& device, bool ignores_group) {
+  const double items = static_cast<double>(global[0]) * global[1] * global[2];
+  return ignores_group && items < kUsualGroup * device.runtime.properties().processors ? kSmallGroup : kUsualGroup;
+}
+
 Range read_range(const Entry& entry, Device& device, cl_uint dimensions, const size_t* offset, const size_t* global,
                  const size_t* local) {
   require(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION);
   Range range{dimensions};
-  require(global != nullptr, CL_INVALID_GLOBAL_WORK_SIZE);
-  std::copy_n(global, dimensions, range.global.begin());
+  range.global[0] = 0;  // Since OpenCL 2.1, no range is an empty one.
+  if (global) std::copy_n(global, dimensions, range.global.begin());
   if (offset) std::copy_n(offset, dimensions, range.offset.begin());
   for (size_t axis = 0; axis < 3; ++axis)
     require(runtime::fits(range.offset[axis], range.global[axis], SIZE_MAX), CL_INVALID_GLOBAL_OFFSET);
@@ -50,8 +56,9 @@ Range read_range(const Entry& entry, Device& device, cl_uint dimensions, const s
   const auto& required = entry.facts->required_size;
   const size_t largest = largest_group(entry, device);
   if (!local && required[0] == 0) {
-    if (std::ranges::count(range.global, 0) == 0)
-      range.local = choose_group(range.global, std::min(kUsualGroup, largest), entry.facts->ignores_group);
+    const bool ignores_group = entry.facts->ignores_group;
+    const size_t most = std::min(usual_group(range.global, device, ignores_group), largest);
+    if (std::ranges::count(range.global, 0) == 0) range.local = choose_group(range.global, most, ignores_group);
     return range;
   }
   local ? void(std::copy_n(local, dimensions, range.local.begin()))

@@ -167,6 +167,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem handle, void (*callback)(cl_mem, 
     Memory& memory = Memory::of(handle);
     require(callback);
     memory.farewells.add([=] { callback(handle, data); });
+    memory.context->watch_queues();
   });
 }
 

@@ -13,11 +13,17 @@ Program::Program(std::shared_ptr<Context> context, const Devices& devices, std::
   for (const auto& device : devices) builds.push_back({device});
 }
 
-Program::Build& Program::build_for(cl_device_id device) {
-  for (const Device* part = &Device::of(device); part; part = part->parent.get())
+Program::Build* Program::find_build(const Device& device) {
+  for (const Device* part = &device; part; part = part->parent.get())
     for (Build& build : builds)
-      if (build.device.get() == part) return build;
-  throw Refusal(CL_INVALID_DEVICE);
+      if (build.device.get() == part) return &build;
+  return nullptr;
+}
+
+Program::Build& Program::build_for(cl_device_id device) {
+  Build* const build = find_build(Device::of(device));
+  require(build != nullptr, CL_INVALID_DEVICE);
+  return *build;
 }
 
 const Binary& Program::executable() const {
@@ -30,7 +36,7 @@ namespace {
 
 using Notify = void (*)(cl_program, void*);
 
-bool needs_ptx(const Device& device) { return device.runtime.driver_name() == "nvidia"; }
+bool needs_ptx(const Device& device) { return device.runtime.properties().runs_ptx; }
 
 Devices listed_devices(const Context& context, cl_uint count, const cl_device_id* list) {
   Devices devices;
@@ -64,7 +70,7 @@ cl_int run_builds(Program& program, std::span<const cl_device_id> devices, const
     if (is_new && !request.objects.empty() && request.objects[0]->is_executable())
       result.binary = request.objects[0];
     else if (is_new)
-      result = build(request);
+      result = build(std::move(request));
     if (result.binary || program.source) each->binary = result.binary;
     each->status = result.binary ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
     each->options = options ? options : "", each->log = result.log;
@@ -91,6 +97,24 @@ ProgramKind kind_of_link(const char* options) {
     else
       require(std::ranges::count(kPermissions, word) != 0, CL_INVALID_LINKER_OPTIONS);
   return kind;
+}
+
+/// Null if nothing was compiled for the device.
+std::shared_ptr<const Binary> object_for(const Device& device, cl_program handle) {
+  Program& input = Program::of(handle);
+  const std::scoped_lock lock(input.mutex);
+  const Program::Build* const build = input.find_build(device);
+  return build ? build->binary : nullptr;
+}
+
+/// Those for which the inputs have objects. All the inputs must agree on that.
+std::vector<cl_device_id> devices_to_link(const Program& program, std::span<const cl_program> inputs) {
+  std::vector<cl_device_id> devices;
+  for (const Program::Build& build : program.builds)
+    if (std::ranges::any_of(inputs, [&](cl_program input) { return object_for(*build.device, input) != nullptr; }))
+      devices.push_back(build.device->handle());
+  require(!devices.empty(), CL_INVALID_OPERATION);
+  return devices;
 }
 
 std::shared_ptr<const Binary> read_binary(const Device& device, const unsigned char* bytes, size_t size) {
@@ -204,19 +228,19 @@ cl_program clLinkProgram(cl_context handle, cl_uint count, const cl_device_id* l
     const auto program =
         std::make_shared<Program>(context.shared(), listed_devices(context, count, list), std::nullopt);
     require((notify || !data) && input_count != 0);
-    for (cl_program input : list_of(inputs, input_count)) Program::of(input);
+    const auto all = list_of(inputs, input_count);
+    for (cl_program input : all) Program::of(input);
     const ProgramKind kind = kind_of_link(options);
-    const cl_int result = run_builds(
-        *program, {}, options, {CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE}, [&](const Program::Build& build) {
-          BuildRequest request{.kind = kind};
-          for (cl_program each : std::span(inputs, input_count)) {
-            Program& input = Program::of(each);
-            const std::scoped_lock lock(input.mutex);
-            const auto& object = request.objects.emplace_back(input.build_for(build.device->handle()).binary);
-            require(object && !object->is_executable(), CL_INVALID_OPERATION);
-          }
-          return request;
-        });
+    const cl_int result =
+        run_builds(*program, devices_to_link(*program, all), options,
+                   {CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE}, [&](const Program::Build& build) {
+                     BuildRequest request{.kind = kind};
+                     for (cl_program input : all) {
+                       const auto& object = request.objects.emplace_back(object_for(*build.device, input));
+                       require(object && !object->is_executable(), CL_INVALID_OPERATION);
+                     }
+                     return request;
+                   });
     conclude(linked = program->retain(), result, notify, data);
     return linked;
   });

@@ -19,6 +19,8 @@ class Program : public Object<Program, cl_program, CL_INVALID_PROGRAM> {
   Program(std::shared_ptr<Context> context, const Devices& devices, std::optional<std::string> source);
 
   /// That of the device, or of one that it is a part of. The mutex is held.
+  Build* find_build(const Device& device);
+  /// Throws if there is none.
   Build& build_for(cl_device_id device);
   /// Any that can run. Throws if there is none.
   const Binary& executable() const;

@@ -47,11 +47,12 @@ void Queue::enqueue(cl_command_type type, const Waits& waits, Event::Work work, 
   {
     const bool is_ordered = (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
     const std::scoped_lock lock(ordering_);
-    if (is_ordered) held_.clear();
-    if (needed.empty() && (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER)) earlier = held_;
+    if (is_ordered && !held_.empty()) held_.clear();
+    if (needed.empty() && (type == CL_COMMAND_MARKER || type == CL_COMMAND_BARRIER))
+      earlier.assign(held_.begin(), held_.end());
     if (barrier_) earlier.push_back(barrier_);
     if (is_ordered || type == CL_COMMAND_BARRIER) barrier_ = command;
-    held_.push_back(command);
+    held_.insert(command);
   }
   command->start(std::move(needed), earlier);
   // A command that is doomed by its list is still a command, but one that the device refuses is not.
@@ -63,7 +64,7 @@ void Queue::enqueue(cl_command_type type, const Waits& waits, Event::Work work, 
 
 void Queue::forget(const std::shared_ptr<Event>& released) {
   const std::scoped_lock lock(ordering_);
-  std::erase(held_, released);
+  held_.erase(released);
   if (barrier_ == released) barrier_ = nullptr;
 }
 
@@ -97,13 +98,13 @@ void Queue::collect() {
     if (running_.empty()) return;
     const std::shared_ptr<Event> command = running_.front();
     bool is_done = true;
-    const cl_int status = entry([&] {
+    const Outcome outcome = outcome_of([&] {
       if ((is_done = command->end_->done()) && profiles() && command->times.ended == 0) work_out_times(*command);
     });
     if (!is_done) return;
     // It stays listed until it has its status, so that a thread that finds it gone can trust that.
     lock.unlock();
-    command->advance_to(status);
+    command->advance_to(context->report(outcome));
     lock.lock();
     if (!running_.empty() && running_.front() == command) running_.pop_front();
     lock.unlock();
@@ -119,11 +120,12 @@ void Queue::finish() {
   Events held;
   {
     const std::scoped_lock lock(ordering_);
-    held = held_;
+    held.assign(held_.begin(), held_.end());
   }
   for (const auto& command : held) command->wait();
   const cl_int code = entry([&] { stream_->synchronize(); });
   collect();
+  courier.drain();
   require(code == CL_SUCCESS, code);
 }
 
@@ -157,7 +159,10 @@ cl_command_queue make_queue(cl_context handle, cl_device_id device, cl_command_q
   context.index_of(device);
   require(flags < 2 * CL_QUEUE_ON_DEVICE_DEFAULT);
   require(flags < CL_QUEUE_ON_DEVICE, CL_INVALID_QUEUE_PROPERTIES);
-  return std::make_shared<Queue>(context.shared(), Device::of(device).shared(), flags, std::move(properties))->retain();
+  const auto queue =
+      std::make_shared<Queue>(context.shared(), Device::of(device).shared(), flags, std::move(properties));
+  context.add(queue);
+  return queue->retain();
 }
 
 cl_int enqueue_nothing(cl_command_queue queue, cl_command_type type, const Waits& waits) {

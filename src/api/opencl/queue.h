@@ -1,7 +1,9 @@
 // A command queue is one stream. One that is out of order gives it each command as soon as that is released.
 #pragma once
 #include <deque>
+#include <unordered_set>
 
+#include "api/opencl/courier.h"
 #include "api/opencl/event.h"
 
 namespace sateen::opencl {
@@ -30,6 +32,7 @@ class Queue : public Object<Queue, cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
   const std::shared_ptr<Device> device;
   const cl_command_queue_properties flags;
   const std::vector<cl_queue_properties> properties;
+  Courier courier;
 
  private:
   friend class Event;
@@ -46,7 +49,7 @@ class Queue : public Object<Queue, cl_command_queue, CL_INVALID_COMMAND_QUEUE> {
 
   /// Guards the next two, which hold only what was not yet released.
   std::mutex ordering_;
-  Events held_;
+  std::unordered_set<std::shared_ptr<Event>> held_;
   std::shared_ptr<Event> barrier_;
 
   std::mutex submitting_;

@@ -29,7 +29,8 @@ cl_int clEnqueueSVMFree(cl_command_queue handle, cl_uint size, void* list[],
     cl_event done = nullptr;
     queue.enqueue(CL_COMMAND_SVM_FREE, {count, events, &done}, nullptr);
     Event& event = Event::of(done);
-    event.call_at(CL_COMPLETE, [=, &queue, addresses = std::vector(given.begin(), given.end())](cl_int) mutable {
+    event.call_at(CL_COMPLETE, [=, &queue, addresses = std::vector(given.begin(), given.end())](cl_int status) mutable {
+      if (status != CL_COMPLETE) return;
       if (callback) return callback(handle, size, addresses.data(), data);
       for (void* address : addresses) queue.context->free_shared(address);
     });

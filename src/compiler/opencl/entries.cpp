@@ -2,6 +2,7 @@
 #include "compiler/opencl/entries.h"
 
 #include <fmt/ranges.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -101,19 +102,15 @@ class EntryBuilder {
   void build() {
     declare();
     builder_.SetInsertPoint(BasicBlock::Create(context_, "entry", entry_));
-    if (DISubprogram* source = body_.getSubprogram()) {
-      entry_->setSubprogram(MDNode::replaceWithDistinct(source->clone()));
-      entry_->getSubprogram()->replaceRetainedNodes({});
-      builder_.SetCurrentDebugLocation(DILocation::get(context_, source->getLine(), 0, entry_->getSubprogram()));
-    }
-    if (kernel_.ignores_group) return_past_the_range();
     SmallVector<Value*> arguments;
     for (const auto [index, argument] : enumerate(kernel_.arguments))
       arguments.push_back(value_of(argument.kind, entry_->getArg(index)));
     CallInst* const call = builder_.CreateCall(&body_, arguments);
     call->setAttributes(body_.getAttributes().removeFnAttributes(context_));
     builder_.CreateRetVoid();
-    answer_questions(call);
+    absorb(*call);
+    if (kernel_.ignores_group) return_past_the_range();
+    answer_questions();
   }
 
  private:
@@ -152,7 +149,14 @@ class EntryBuilder {
     return builder_.CreateLoad(builder_.getInt64Ty(), builder_.CreateInBoundsGEP(builder_.getInt64Ty(), words, index));
   }
 
+  /// The test comes with the first statement, so that a debugger stops where the parameters have their values.
   void return_past_the_range() {
+    BasicBlock& start = entry_->getEntryBlock();
+    const auto statement = find_if(start, [](Instruction& each) { return each.getDebugLoc() || each.isTerminator(); });
+    BasicBlock* const inside = start.splitBasicBlock(statement, "inside");
+    start.back().eraseFromParent();
+    builder_.SetInsertPoint(&start);
+    builder_.SetCurrentDebugLocation(inside->front().getDebugLoc());
     const auto along_x = [&](const char* name) {
       auto* builtin =
           cast<Function>(module_.getOrInsertFunction(name, builder_.getInt32Ty(), builder_.getInt32Ty()).getCallee());
@@ -163,11 +167,10 @@ class EntryBuilder {
     Value* const item = builder_.CreateNSWAdd(first, along_x("__sateen_thread_idx"));
     Value* const items =
         builder_.CreateTrunc(launch_word(builder_.getInt32(kSateenItemsAlongX)), builder_.getInt32Ty());
-    BasicBlock *const inside = BasicBlock::Create(context_, "inside", entry_), *const past = BasicBlock::Create(
-                                                                                   context_, "past", entry_);
+    BasicBlock* const past = BasicBlock::Create(context_, "past", entry_);
     builder_.CreateCondBr(builder_.CreateICmpSLT(item, items), inside, past);
-    ReturnInst::Create(context_, past);
-    builder_.SetInsertPoint(inside);
+    builder_.SetInsertPoint(past);
+    builder_.CreateRetVoid();
   }
 
   Value* value_of(Kind kind, Argument* passed) {
@@ -192,13 +195,40 @@ class EntryBuilder {
     return found->second;
   }
 
-  void answer_questions(CallInst* body) {
+  SmallVector<CallBase*, 8> expand(CallBase& call, int depth) {
     constexpr int kDeepest = 100;
-    SmallVector<std::pair<CallBase*, int>> pending{{body, 0}};
+    InlineFunctionInfo inlined;
+    if (depth == kDeepest || !InlineFunction(call, inlined).isSuccess())
+      throw UserError("the kernel '{}' has recursion, which OpenCL C does not allow", entry_->getName().str());
+    return inlined.InlinedCallSites;
+  }
+
+  /// Clang's kernel only calls a function with the statements, which other kernels may call too. A copy of that becomes
+  /// the entry's own code, so that tools show one frame: a call with no location leaves inlined code its scopes.
+  void absorb(CallInst& call) {
+    stripDebugInfo(body_);
+    const std::string statements = "__clang_ocl_kern_imp_" + entry_->getName().str();
+    for (CallBase* inner : expand(call, 0)) {
+      if (inner->getCalledOperand()->getName() != statements) continue;
+      ValueToValueMapTy unused;
+      Function* const copy = CloneFunction(inner->getCalledFunction(), unused);
+      inner->setCalledFunction(copy);
+      expand(*inner, 0);
+      DISubprogram* const source = copy->getSubprogram();
+      copy->eraseFromParent();
+      if (source) source->replaceLinkageName(nullptr);
+      return entry_->setSubprogram(source);
+    }
+  }
+
+  void answer_questions() {
+    SmallVector<std::pair<CallBase*, int>> pending;
+    for (Instruction& instruction : instructions(*entry_))
+      if (auto* call = dyn_cast<CallBase>(&instruction)) pending.emplace_back(call, 0);
     while (!pending.empty()) {
       const auto [call, depth] = pending.pop_back_val();
       Function* const callee = call->getCalledFunction();
-      if (!callee || (depth != 0 && !asks(callee))) continue;
+      if (!callee || !asks(callee)) continue;
       if (callee->isDeclaration()) {
         builder_.SetInsertPoint(call);
         const uint32_t size = kernel_.required_sub_group_size != 0 ? kernel_.required_sub_group_size : 32;
@@ -207,10 +237,7 @@ class EntryBuilder {
         call->eraseFromParent();
         continue;
       }
-      InlineFunctionInfo inlined;
-      if (depth == kDeepest || !InlineFunction(*call, inlined).isSuccess())
-        throw UserError("the kernel '{}' has recursion, which OpenCL C does not allow", entry_->getName().str());
-      for (CallBase* inner : inlined.InlinedCallSites) pending.emplace_back(inner, depth + 1);
+      for (CallBase* inner : expand(*call, depth)) pending.emplace_back(inner, depth + 1);
     }
   }
 

@@ -8,6 +8,7 @@
 #include "compiler/opencl/executable.h"
 #include "compiler/opencl/source.h"
 #include "compiler/passes/quiet_context.h"
+#include "image/encoding.h"
 #include "image/opencl_program.h"
 #include "support/error.h"
 #include "support/files.h"
@@ -29,7 +30,9 @@ std::unique_ptr<llvm::Module> read_object(const std::string& path, llvm::LLVMCon
 int build(int count, char** words) {
   cl::SubCommand command("build");
   const cl::sub in(command);
-  cl::opt<std::string> source("source", in), name("name", in), options("options", in), headers("headers", in);
+  cl::opt<std::string> source("source", in), name("name", in), headers("headers", in);
+  cl::opt<std::string> options("options", cl::desc("A file with the build's options"), in);
+  cl::opt<std::string> paths_file("paths", cl::desc("Where to list the paths that were looked for"), in);
   cl::opt<std::string> output("output", cl::Required, in);
   cl::list<std::string> objects("object", in);
   cl::opt<unsigned> goal("kind", cl::desc("A ProgramKind"), cl::Required, in);
@@ -39,10 +42,11 @@ int build(int count, char** words) {
   llvm::LLVMContext context;
   show_only_errors(context);
   std::unique_ptr<llvm::Module> module;
+  std::set<std::string> paths;
   if (!source.empty()) {
-    std::vector<std::string> flags = flags_for(options);
+    std::vector<std::string> flags = flags_for(options.empty() ? "" : read_file(options.getValue()));
     if (!headers.empty()) flags.insert(flags.begin(), "-I" + headers);
-    if (!(module = compile_source(read_file(source.getValue()), name, flags, context))) return 1;
+    if (!(module = compile_source(read_file(source.getValue()), name, flags, context, paths))) return 1;
   }
   for (const std::string& path : objects) {
     std::unique_ptr<llvm::Module> next = read_object(path, context);
@@ -61,6 +65,9 @@ int build(int count, char** words) {
     bytes = image::with_program(image::Image(image::serialize({}, {}, {&code, 1})), {kind});
   }
   if (prints_ir) llvm::outs() << *module;
+  std::string listed;
+  for (const std::string& path : paths) image::put_counted(listed, path);
+  if (!paths_file.empty()) write_file(paths_file.getValue(), listed);
   publish_file(output.getValue(), bytes);
   return 0;
 }

@@ -44,6 +44,8 @@ std::vector<std::string> fixed_flags() {
                                  "-cl-fp32-correctly-rounded-divide-sqrt", "-fgnuc-version=0",
                                  "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-I.",
                                  "-D__SATEEN__", "-D__IMAGE_SUPPORT__", "-D__OPENCL_VERSION__=300", "-cl-ext=-all"};
+  // A header that is shared with CUDA must not take this for CUDA, nor a program offer its assembly for NVIDIA's.
+  flags.insert(flags.end(), {"-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__"});
   for (const auto names : {image::opencl_extensions(), image::opencl_features()})
     for (const char* name : names) flags.push_back(std::string("-cl-ext=+") + name);
   // Clang leaves these macros to its header, which has them only for SPIR.
@@ -51,6 +53,24 @@ std::vector<std::string> fixed_flags() {
     if (llvm::StringRef(name).contains("subgroup_")) flags.push_back(std::string("-D") + name);
   return flags;
 }
+
+class WatchedFiles final : public llvm::vfs::ProxyFileSystem {
+ public:
+  explicit WatchedFiles(std::set<std::string>& paths)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), paths_(paths) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    paths_.insert(path.str());
+    return ProxyFileSystem::status(path);
+  }
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    paths_.insert(path.str());
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+ private:
+  std::set<std::string>& paths_;
+};
 
 }  // namespace
 
@@ -85,7 +105,8 @@ std::vector<std::string> flags_for(const std::string& options) {
 }
 
 std::unique_ptr<llvm::Module> compile_source(const std::string& text, const std::string& name,
-                                             llvm::ArrayRef<std::string> flags, llvm::LLVMContext& context) {
+                                             llvm::ArrayRef<std::string> flags, llvm::LLVMContext& context,
+                                             std::set<std::string>& paths) {
   std::vector<std::string> all = fixed_flags();
   llvm::append_range(all, flags);
   all.push_back(name);
@@ -99,7 +120,7 @@ std::unique_ptr<llvm::Module> compile_source(const std::string& text, const std:
     throw BadOptions("the options do not go together");
   invocation->getPreprocessorOpts().addRemappedFile(name, llvm::MemoryBuffer::getMemBufferCopy(text, name).release());
   clang::CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem();
+  compiler.createVirtualFileSystem(llvm::makeIntrusiveRefCnt<WatchedFiles>(paths));
   compiler.createDiagnostics();
   clang::EmitLLVMOnlyAction action(&context);
   return compiler.ExecuteAction(action) ? action.takeModule() : nullptr;

@@ -2,6 +2,7 @@
 #pragma once
 #include <llvm/IR/Module.h>
 
+#include <set>
 #include <stdexcept>
 
 namespace sateen::opencl {
@@ -13,8 +14,10 @@ struct BadOptions : std::runtime_error {
 /// Clang's flags for a build's options. Throws BadOptions.
 std::vector<std::string> flags_for(const std::string& options);
 
-/// Prints the diagnostics, in which the source is `name`. Null if there are errors.
+/// Prints the diagnostics, in which the source is `name`. Null if there are errors. Adds to `paths` each file and
+/// folder that it looks for, found or not.
 std::unique_ptr<llvm::Module> compile_source(const std::string& text, const std::string& name,
-                                             llvm::ArrayRef<std::string> flags, llvm::LLVMContext& context);
+                                             llvm::ArrayRef<std::string> flags, llvm::LLVMContext& context,
+                                             std::set<std::string>& paths);
 
 }  // namespace sateen::opencl

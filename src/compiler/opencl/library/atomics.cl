@@ -80,10 +80,15 @@
   FETCH(space, T, add) FETCH(space, T, sub) FETCH(space, T, min) FETCH(space, T, max)       \
   FETCH(space, T, and) FETCH(space, T, or) FETCH(space, T, xor)
 
+// An atomic_uintptr_t moves by a ptrdiff_t.
+#define MOVE(space, name)                                                                             \
+  FORMS(ulong, atomic_fetch_##name, space, __atomic_fetch_##name((space ulong*)at, x, order), (at, x), \
+        volatile space atomic_ulong* at, long x)
+
 #define ATOMICS(space)                                                                                          \
   INTEGER(space, int) INTEGER(space, uint) INTEGER(space, long) INTEGER(space, ulong)                           \
   OLD(atomic_, space, int) OLD(atomic_, space, uint)                                                            \
-  ANY_NUMBER(space, float, uint) ANY_NUMBER(space, double, ulong)                                               \
+  ANY_NUMBER(space, float, uint) ANY_NUMBER(space, double, ulong) MOVE(space, add) MOVE(space, sub)             \
   OVERLOAD float atomic_xchg(volatile space float* at, float x) {                                               \
     return as_float(atomic_xchg((volatile space uint*)at, as_uint(x)));                                         \
   }                                                                                                             \

@@ -11,8 +11,9 @@ namespace {
 Function describe(std::string_view name, Journal& journal) {
   const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
   return {.name = journal.text(name),
-          .is_step = !name.starts_with("cu"),
-          .waits = has("Synchronize") || has("Query") || has("Free") || (has("Memcpy") && !has("Async")),
+          .is_step = !name.starts_with("cu") && !name.starts_with("cl"),
+          .waits = has("Synchronize") || has("Query") || has("Free") || (has("Memcpy") && !has("Async")) ||
+                   name == "clFinish" || name == "clWaitForEvents" || has("EnqueueRead") || has("EnqueueMap"),
           .starts_recording = has("ProfilerStart"),
           .stops_recording = has("ProfilerStop")};
 }
