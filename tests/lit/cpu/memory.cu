@@ -107,3 +107,11 @@ extern "C" __global__ void reused(const float* in, float* out, unsigned n) {
   __syncthreads();
   out[threadIdx.x] += in[threadIdx.x];
 }
+
+// The guard against a divisor of zero leaves the index 32 bits wide.
+// RUN: %{lower} --kernel hashed --block 32,1,1 2>&1 | FileCheck %s --check-prefix HASHED
+// HASHED: [[CHOSEN:%.+]] = select i1 {{.*}} x i32> splat (i32 -1)
+// HASHED-NEXT: sext <{{[0-9]+}} x i32> [[CHOSEN]]
+extern "C" __global__ void hashed(const float* in, const int* keys, float* out, int n) {
+  out[threadIdx.x] = in[keys[threadIdx.x] % n];
+}

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/cpu/simd/widen.h"
 
@@ -199,6 +201,26 @@ Value* ScatteredAddress::resolve(Value* part) const {
   if (!base_) return part;
   return builder_.CreateGEP(builder_.getIntNTy(8 * scale_), base_,
                             builder_.CreateSExt(part, part->getType()->getWithNewBitWidth(64)));
+}
+
+void narrow_chosen_indices(Function& function) {
+  using namespace PatternMatch;
+  for (Instruction& choice : make_early_inc_range(instructions(function))) {
+    Value* index = nullptr;
+    const APInt* constant = nullptr;
+    if (!choice.getType()->isVectorTy() || !match(&choice, m_c_Select(m_SExt(m_Value(index)), m_APInt(constant))) ||
+        !constant->isSignedIntN(index->getType()->getScalarSizeInBits()) ||
+        !all_of(choice.users(), IsaPred<GetElementPtrInst>))
+      continue;
+    IRBuilder<> builder(&choice);
+    const auto narrow = [&](unsigned side) {
+      return isa<Constant>(choice.getOperand(side)) ? builder.CreateTrunc(choice.getOperand(side), index->getType())
+                                                    : index;
+    };
+    choice.replaceAllUsesWith(
+        builder.CreateSExt(builder.CreateSelect(choice.getOperand(0), narrow(1), narrow(2)), choice.getType()));
+    choice.eraseFromParent();
+  }
 }
 
 }  // namespace sateen::cpu

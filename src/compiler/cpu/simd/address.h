@@ -40,4 +40,8 @@ class ScatteredAddress {
   llvm::Value* parts_ = nullptr;
 };
 
+/// InstCombine widens a choice between an index and a constant, as in `a[i % n]`, which doubles the gathers. This
+/// narrows it again, so it comes after the last InstCombine.
+void narrow_chosen_indices(llvm::Function& function);
+
 }  // namespace sateen::cpu

@@ -4,6 +4,7 @@
 
 #include "compiler/cpu/prepare.h"
 #include "compiler/cpu/scalar.h"
+#include "compiler/cpu/simd/address.h"
 #include "compiler/cpu/simd/collectives.h"
 #include "compiler/cpu/simd/flatten.h"
 #include "compiler/cpu/simd/gang_tuning.h"
@@ -156,6 +157,7 @@ SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& pl
     target.run(*result.body, "loop(loop-rotate,indvars),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg");
   else
     keep_masks_as_words(*result.body, target);
+  narrow_chosen_indices(*result.body);
   return result;
 }
 
