@@ -78,6 +78,16 @@ def dialect():
     assert (x[0, 0], x[0, 3], list(x[1]), address[0]) == (4, 2, [8, 2, 1, 16], 107)
 
 
+def subnormals():
+    """They are zero in a kernel that allows it, and in no kernel or code of the host's that runs after that."""
+    source, tiny = "kernel void k(global float* x) { x[get_global_id(0)] *= 3; }", np.float32(1e-40)
+    flushing, plain = build(source, "-cl-denorms-are-zero"), build(source)
+    for items in (1, 5000):
+        equal(run(flushing, (items,), None, np.full(items, tiny)).view(np.uint32), 0)
+        equal(run(plain, (items,), None, np.full(items, tiny)).view(np.uint32), 3 * tiny.view(np.uint32))
+        assert (3 * tiny).view(np.uint32) != 0
+
+
 def long_options():
     padding = [f"-DUNUSED_{number}={'1' * 100}" for number in range(2000)]
     assert run(build("kernel void k(global int* x) { *x = N; }", *padding, "-DN=5"), (1,), None, np.int32([0])) == 5

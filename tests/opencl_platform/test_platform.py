@@ -75,6 +75,10 @@ def test_language(names, executor):
     language(*names.split(), env=executor)
 
 
+def test_subnormals_are_flushed_on_request():
+    language("subnormals", env=PLACES["cpu"])
+
+
 def test_printf(executor):
     assert language("printf", env=executor).stdout == "1,2,3,ff|0.5,-2.0|   ab|1099511627776%|-3,-3,-3|z\n"
 

@@ -13,6 +13,7 @@
 #include "compiler/cpu/simd/unsupported.h"
 #include "compiler/cpu/simd/vectorize.h"
 #include "compiler/cpu/simd/waiting.h"
+#include "compiler/cpu/subnormals.h"
 #include "compiler/cpu/variant.h"
 #include "compiler/passes/debug_info.h"
 #include "compiler/passes/dump.h"
@@ -60,6 +61,7 @@ class Lowering {
   void write_kernel(const image::Kernel& kernel, const Specialization* simd, const std::string& fallback_reason,
                     const std::filesystem::path& output) {
     take_from_source({kernel.name});
+    const bool flushes = module_->getFunction(kernel.name)->hasFnAttribute(kMayFlushSubnormals);
     const bool has_pointers = has_function_pointers(*module_);
     if (has_pointers) survey_function_pointers();
     add_probes({module_->getFunction(kernel.name), kernel.argument_bytes, variables_->area.bytes(), has_pointers});
@@ -73,7 +75,7 @@ class Lowering {
     if (simd) {
       const SimdKernel vectorized =
           vectorize(*entry, {*simd, kernel.argument_bytes, pointed_to_code_waits_}, placement, target_);
-      description.run_block = vectorized.run_block;
+      description.run_block = flushes ? with_subnormals_flushed(*vectorized.run_block) : vectorized.run_block;
       description.frame_bytes = vectorized.frame_bytes;
       description.report = vectorized.report;
     } else {

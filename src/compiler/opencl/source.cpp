@@ -8,6 +8,7 @@
 #include <llvm/Support/StringSaver.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include "compiler/cpu/subnormals.h"
 #include "compiler/frontend/clang_flags.h"
 #include "image/opencl_program.h"
 
@@ -26,13 +27,9 @@ constexpr llvm::StringLiteral kPassedOn[] = {"-w",
                                              "-cl-unsafe-math-optimizations",
                                              "-cl-fast-relaxed-math"};
 /// These permit what is not done, or ask for what always is.
-constexpr llvm::StringLiteral kWithoutEffect[] = {"-cl-opt-disable",
-                                                  "-cl-denorms-are-zero",
-                                                  "-cl-strict-aliasing",
-                                                  "-cl-kernel-arg-info",
-                                                  "-cl-uniform-work-group-size",
-                                                  "-cl-no-subgroup-ifp",
-                                                  "-cl-fp32-correctly-rounded-divide-sqrt"};
+constexpr llvm::StringLiteral kWithoutEffect[] = {"-cl-opt-disable",     "-cl-strict-aliasing",
+                                                  "-cl-kernel-arg-info", "-cl-uniform-work-group-size",
+                                                  "-cl-no-subgroup-ifp", "-cl-fp32-correctly-rounded-divide-sqrt"};
 
 std::vector<std::string> fixed_flags() {
   std::vector<std::string> flags{"-triple", "nvptx64-nvidia-nvcl", "-target-cpu", "sm_70", "-x", "cl", "-cl-std=CL1.2",
@@ -90,6 +87,8 @@ std::vector<std::string> flags_for(const std::string& options) {
       flags.push_back(word.str());
     } else if (word == "-cl-mad-enable") {
       flags.emplace_back("-ffp-contract=fast-honor-pragmas");
+    } else if (word == "-cl-denorms-are-zero") {
+      flags.insert(flags.end(), {"-default-function-attr", cpu::kMayFlushSubnormals});
     } else if (word == "-g") {
       flags.insert(flags.end(), {"-debug-info-kind=limited", "-dwarf-version=5"});
     } else if (word.starts_with("-cl-std=")) {
