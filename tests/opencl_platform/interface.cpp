@@ -303,6 +303,9 @@ void bad_input(const Host& host) {
   GIVES(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(broken, 0, nullptr, nullptr, nullptr, nullptr));
   EXPECT(host.log(broken).find(".cl:2:3: error: use of undeclared identifier 'missing'") != std::string::npos);
   REFUSES(CL_INVALID_PROGRAM_EXECUTABLE, clCreateKernel(broken, "k", &code));
+  broken = host.program("kernel void k {}");  // Clang crashes on it.
+  GIVES(CL_BUILD_PROGRAM_FAILURE, clBuildProgram(broken, 0, nullptr, nullptr, nullptr, nullptr));
+  EXPECT(host.log(broken).find("error: ") != std::string::npos);
 
   cl_mem x = host.buffer({1, 2, 3, 4}, CL_MEM_HOST_READ_ONLY);
   cl_kernel kernel = host.kernel(

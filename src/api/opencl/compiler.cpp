@@ -68,6 +68,9 @@ BuildResult run_compiler(const BuildRequest& request, const std::string& name, c
   for (const auto& object : request.objects) add_file("--object", object->bytes);
 
   ProcessResult ended = run_process(command, ProcessOutput::kCapture);
+  constexpr int kSignalled = 128;
+  if (ended.status > kSignalled)
+    ended.output += fmt::format("error: the compiler was ended by signal {}\n", *ended.status - kSignalled);
   if (!fs::exists(output)) return {nullptr, std::move(ended.output), ended.status == image::kBadOptionsStatus};
   const BuildResult result{std::make_shared<Binary>(read_file(output)), std::move(ended.output)};
   cached.store(result, outer_paths(paths, folder.path()));
