@@ -54,6 +54,7 @@ Properties read_properties(const Library& library, int device) {
   properties.highest_priority = -5;
   properties.orders_queues = true;
   properties.dlpack_kind = 2, properties.dlpack_number = device;
+  properties.runs_ptx = true;
   return properties;
 }
 
