@@ -11,6 +11,7 @@
 #include "compiler/cpu/variant.h"
 #include "compiler/lower/amd_command.h"
 #include "compiler/lower/crash_fallback.h"
+#include "compiler/lower/nvvm_command.h"
 #include "compiler/lower/spirv_command.h"
 #include "image/image.h"
 #include "support/error.h"
@@ -40,9 +41,11 @@ int main(int argc, char** argv) try {
   const cl::opt<std::string> program(cl::Positional, cl::desc("PROGRAM"), cl::Required, cl::sub(outline));
   const cl::opt<std::string> description(cl::Positional, cl::desc("OUTPUT"), cl::Required, cl::sub(outline));
   sateen::AmdCommand amd;
+  sateen::NvvmCommand nvvm;
   sateen::SpirvCommand spirv;
   cl::ParseCommandLineOptions(argc, argv, "Lowers a kernel image for a device");
   if (amd.command) return amd.run();
+  if (nvvm.command) return nvvm.run();
   if (spirv.is_chosen()) return spirv.run();
   if (outline) {
     for (const std::string& name : sateen::cpu::debug::write_outline(program.getValue(), description.getValue()))

@@ -85,10 +85,15 @@ Request read_request(int count, char** arguments) {
 /// Builds a source in the folder, where its lines can still be read after it has run.
 Words program_of(Words command, const fs::path& folder) {
   const fs::path first = command.front();
+  if (first.extension() == ".py" || first.filename().string().starts_with("python") || first.filename() == "pytest") {
+    if (command.size() == 1 || command[1] != "--") command.insert(command.begin() + 1, "--");
+    command.insert(command.begin(), {installation_root() / "bin/sateen", "run"});
+    return command;
+  }
   if (!is_gpu_source(first)) {
     if (!fs::is_regular_file(first)) return command;
     if (access(first.c_str(), X_OK) != 0)
-      throw UserError("{} is no .cu or .hip file, and no program that may be run", first.string());
+      throw UserError("{} is no .cu, .hip or .py file, and no program that may be run", first.string());
     if (!first.has_parent_path()) command.front() = "." / first;
     return command;
   }

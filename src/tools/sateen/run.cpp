@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "support/cache_eviction.h"
+#include "support/environment.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -110,6 +111,19 @@ std::optional<fs::path> entry_for(const Words& options) {
   throw UserError("cannot run the program: {}", std::strerror(errno));
 }
 
+std::string python() {
+  if (const std::string_view chosen = read_variable("SATEEN_PYTHON"); !chosen.empty()) return std::string(chosen);
+  const fs::path own = installation_root() / "venv/bin/python";
+  return fs::exists(own) ? own : "python3";
+}
+
+/// Each Python that the program starts then finds sitecustomize.py, which sends Numba's kernels to Sateen.
+void reach_numba() {
+  std::string folders = installation_root() / "share/sateen/python";
+  if (const std::string_view others = read_variable("PYTHONPATH"); !others.empty()) (folders += ':') += others;
+  setenv("PYTHONPATH", folders.c_str(), 1);
+}
+
 }  // namespace
 
 std::string build_program(const Words& options) {
@@ -136,9 +150,9 @@ void run(const Words& words) {
   if (dashes != words.end()) arguments.insert(arguments.end(), dashes + 1, words.end());
   if (builds) run_source(options, arguments);
 
+  reach_numba();
   if (first.extension() == ".py") {
-    const fs::path own = installation_root() / "venv/bin/python";
-    arguments.insert(arguments.begin(), fs::exists(own) ? own : "python3");
+    arguments.insert(arguments.begin(), python());
     become(arguments.front(), arguments);
   }
   if (!fs::is_regular_file(first)) become(first, arguments);
