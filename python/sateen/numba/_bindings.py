@@ -24,10 +24,11 @@ class StreamHandle(types.CUstream):  # type: ignore[misc]
         return int(self)
 
 
-def _ipc_handle(raw: _IpcHandle) -> object:
-    handle = types.CUipcMemHandle()
-    handle.reserved = bytes(raw)
-    return handle
+class CUipcMemHandle:
+    """Numba pickles `reserved`, which NVIDIA's type has lost."""
+
+    def __init__(self, raw: _IpcHandle | bytes = b"") -> None:
+        self.reserved = bytes(raw)
 
 
 def _scalar(kind: Callable[[Any], object]) -> Callable[[Any], object]:
@@ -44,13 +45,13 @@ _RESULTS: dict[str, tuple[type, Callable[[Any], object]]] = {
     "C": (ctypes.c_size_t, _scalar(types.CUcontext)),
     "S": (ctypes.c_size_t, _scalar(StreamHandle)),
     "E": (ctypes.c_size_t, _scalar(types.CUevent)),
-    "H": (_IpcHandle, _ipc_handle),
+    "H": (_IpcHandle, CUipcMemHandle),
 }
 _ARGUMENTS: dict[str, tuple[type, Callable[[Any], object]]] = {
     "i": (ctypes.c_int, int),
     "n": (ctypes.c_size_t, lambda value: int(value or 0)),
     "s": (ctypes.c_char_p, bytes),
-    "h": (_IpcHandle, lambda handle: _IpcHandle.from_address(handle.getPtr())),
+    "h": (_IpcHandle, lambda handle: _IpcHandle.from_buffer_copy(handle.reserved)),
 }
 
 # The results come first, as they do in C.

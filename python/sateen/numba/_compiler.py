@@ -34,6 +34,10 @@ def identity() -> tuple[object, ...]:
     return ("sateen", _HELPER.stat().st_mtime_ns)
 
 
+def without_image(ptx: str) -> str:
+    return "\n".join(line for line in ptx.split("\n") if not line.startswith("//sateen:"))
+
+
 def _architecture(name: str) -> int:
     """Portable code stops at sm_80, and later GPUs run it."""
     number = int(name.removeprefix("compute_").rstrip("af"))
@@ -47,7 +51,7 @@ def compile_ir(llvmir: str | Sequence[str], **options: Any) -> bytes:
     words = [f"--architecture={_architecture(options.pop('arch', 'compute_75'))}"]
     words += [f"--{name.replace('_', '-')}={int(options.pop(name))}" for name in _FAST_MATH if name in options]
     words += ["-g"] * ("g" in options)
-    if unknown := options.keys() - {"g", "opt", "gen-lto"}:
+    if unknown := options.keys() - {"g", "opt", "gen-lto", "gen_lto"}:
         raise NvvmError(f"unsupported option: {', '.join(sorted(unknown))}")
     # The others come from a set. In a fixed order they give the same image each time, which the kernel cache knows.
     return _translate((first, *sorted(set(others) - {first})), tuple(words))

@@ -45,16 +45,10 @@ def _replace(state_type: Any, iterator_type: Any, their_start: Any) -> None:
         is_valid = builder.icmp_signed("!=", builder.load(flag), zero)
         result.set_valid(is_valid)
         result.yield_(value)
-        following = builder.add(value, step, flags=["nsw"])
-        builder.store(following, iterator.iter)
-        # A longer step could take the next value past the largest integer, so the bound moves instead.
+        builder.store(builder.add(value, step, flags=["nsw"]), iterator.iter)
+        # The value after the last may lie past the largest integer, so the bound takes the step instead.
         subtract = builder.module.declare_intrinsic("llvm.ssub.sat", [step.type], ir.FunctionType(step.type, [step.type] * 2))
-        is_short = builder.icmp_unsigned("<=", builder.add(step, step.type(1)), step.type(2))
-        goes_on = builder.select(
-            is_short,
-            _before(builder, following, stop, step),
-            _before(builder, value, builder.call(subtract, [stop, step]), step),
-        )
+        goes_on = _before(builder, value, builder.call(subtract, [stop, step]), step)
         builder.store(builder.select(is_valid, goes_on, zero), flag)
         count = _cell(builder, iterator, _COUNT)
         builder.store(builder.sub(builder.load(count), builder.zext(is_valid, step.type)), count)

@@ -58,6 +58,8 @@ def _replace_compiler() -> None:
     _replace(nvrtc._get_nvrtc_version, lambda: _compiler.VERSION)
     _replace(driver._have_nvjitlink, lambda: True)
     _replace(libs.get_cudalib, lambda name, static=False: str(prefix() / f"toolkit/lib64/lib{name}.a"))
+    their_text = dispatcher._Kernel.inspect_asm
+    dispatcher._Kernel.inspect_asm = lambda self, cc: _compiler.without_image(their_text(self, cc))
     their_key = codegen.JITCUDACodegen.magic_tuple
     codegen.JITCUDACodegen.magic_tuple = lambda self: (*their_key(self), *_compiler.identity(), _needs_lines())
     if _needs_lines():

@@ -4,6 +4,7 @@
 //   fptosi x                   ->  llvm.fptosi.sat(x)
 //   fmul, fadd, fsub           ->  the same with `contract`
 //   atomicrmw, cmpxchg         ->  the same with syncscope("device")
+//   store [n x T] zero         ->  llvm.memset
 //   every function and call    ->  convergent
 #include "compiler/nvvm/dialect.h"
 
@@ -36,7 +37,22 @@ void saturate(Instruction& conversion) {
   conversion.eraseFromParent();
 }
 
+/// Numba clears each local array so. LLVM would make a store for each element, and take minutes over a long one.
+bool clears_array(const Instruction& instruction) {
+  const auto* store = dyn_cast<StoreInst>(&instruction);
+  return store && store->isSimple() && isa<ConstantAggregateZero>(store->getValueOperand()) &&
+         store->getValueOperand()->getType()->isArrayTy();
+}
+
+void clear_bytes(StoreInst& store) {
+  IRBuilder<> builder(&store);
+  builder.CreateMemSet(store.getPointerOperand(), builder.getInt8(0),
+                       store.getDataLayout().getTypeStoreSize(store.getValueOperand()->getType()), store.getAlign());
+  store.eraseFromParent();
+}
+
 void settle(Instruction& instruction, const Settings& settings) {
+  if (clears_array(instruction)) return clear_bytes(cast<StoreInst>(instruction));
   if (isa<FPToSIInst, FPToUIInst>(instruction)) return saturate(instruction);
   if (is_contained({Instruction::FMul, Instruction::FAdd, Instruction::FSub}, instruction.getOpcode()) && settings.fuse)
     instruction.setHasAllowContract(true);

@@ -98,11 +98,10 @@ std::string translate(std::span<const std::string> modules, const Settings& sett
   show_only_errors(context);
   Library library(context);
   const std::unique_ptr<Module> module = join(modules, library);
-
+  settle_operations(*module, settings);
   // Numba keeps every temporary in memory, and so hides a product from the sum that could take it in. These passes
   // leave each access to an array for the checker to see.
   if (!settings.keep_variables) run_passes(*module, "function(sroa<preserve-cfg>,instsimplify,simplifycfg)");
-  settle_operations(*module, settings);
   frontend::Options options;
   options.relocatable = true;
   options.approximate_division = settings.approximate_division;
@@ -110,7 +109,7 @@ std::string translate(std::span<const std::string> modules, const Settings& sett
   std::move(library).link_into(*module);
   run_passes(*module, settings.keep_variables
                           ? "always-inline,globaldce"
-                          : "always-inline,globaldce,function(sroa<preserve-cfg>,instsimplify,simplifycfg)");
+                          : "always-inline,globaldce,function(sroa<preserve-cfg>,instsimplify,adce,simplifycfg)");
   dump(*module, "portable");
   return write(*module, {settings.architecture});
 }
