@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 from numba.cuda import api, args, codegen, compiler, dispatcher
+from numba.cuda.cpython import numbers
 from numba.cuda.cudadrv import driver, libs, nvrtc, nvvm
 from numba.cuda.typing import typeof
 
 from sateen._installation import prefix
-from sateen.numba import _arguments, _bindings, _compiler, _core, _library, _loops
+from sateen.numba import _arguments, _bindings, _compiler, _core, _division, _library, _loops
 
 
 def attach() -> None:
@@ -22,6 +23,7 @@ def attach() -> None:
     _replace_compiler()
     _load_arrays()
     _loops.replace_ranges()
+    numbers._int_divmod_impl = _division.divide
 
 
 def _replace(theirs: object, ours: object) -> None:
