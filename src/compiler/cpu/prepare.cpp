@@ -154,9 +154,11 @@ void define_collectives(Module& module) {
       Value* lane = call_builtin(builder, Builtin::kLaneId, builder.getInt32Ty());
       operand = source_lane(builder, name.rsplit('_').second, lane, argument(2), argument(3));
     }
-    end_definition(builder,
-                   call_builtin(builder, Builtin::kWarp, builder.getInt32Ty(),
-                                {builder.getInt32(static_cast<uint32_t>(op)), argument(0), argument(1), operand}));
+    CallInst* call = call_builtin(builder, Builtin::kWarp, builder.getInt32Ty(),
+                                  {builder.getInt32(static_cast<uint32_t>(op)), argument(0), argument(1), operand});
+    // On the two sides of a branch it has two answers.
+    if (op == WarpOp::kActiveMask) call->setCannotMerge();
+    end_definition(builder, call);
   }
 }
 

@@ -84,6 +84,16 @@ __global__ void test_again_after_waiting(int* out, const int* odd) {
   out[threadIdx.x] = got;
 }
 
+// The two sides have the same instructions, which the optimiser must not make one.
+__global__ void ask_on_both_sides(int* out) {
+  unsigned lanes;
+  if (threadIdx.x % 2 == 0)
+    lanes = __activemask();
+  else
+    lanes = __activemask();
+  out[threadIdx.x] = lanes;
+}
+
 int main() {
   std::vector<int> odd(kThreads);
   for (int t = 0; t < kThreads; ++t) odd[t] = t % 2;
@@ -98,6 +108,8 @@ int main() {
   check(out, 3, [](int t) { return t < 40 ? 1 : -1; });
   count_under_lock<<<1, kThreads>>>(out, 4);
   check(out, 4, [](int) { return kThreads * 10; });
+  ask_on_both_sides<<<1, kThreads>>>(out);
+  check(out, 7, [](int t) { return static_cast<int>(t % 2 ? 0xaaaaaaaa : 0x55555555); });
   sum_in_lock_step<<<1, kThreads>>>(out);
   check(out, 5, [](int) { return kThreads * (kThreads - 1) / 2; });
 }
