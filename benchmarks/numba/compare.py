@@ -1,7 +1,7 @@
 """Times Numba's kernels under Sateen against a peer, and checks that both give the same numbers.
 
-    build/venv/bin/python benchmarks/numba/compare.py cpp [KERNEL...]           the same kernels in CUDA C++
-    build/venv/bin/python benchmarks/numba/compare.py numba-cuda [KERNEL...]    NVIDIA's compiler and driver
+build/venv/bin/python benchmarks/numba/compare.py cpp [KERNEL...]           the same kernels in CUDA C++
+build/venv/bin/python benchmarks/numba/compare.py numba-cuda [KERNEL...]    NVIDIA's compiler and driver
 """
 
 import ctypes
@@ -30,7 +30,9 @@ class Bench:
         warnings.simplefilter("ignore")
         self.cuda = cuda = importlib.import_module("numba.cuda")
         importlib.import_module("numba.cuda.libdevice")
-        self.cases = {name: case for name, case in importlib.import_module("kernels").CASES.items() if name in names or not names}
+        self.cases = {
+            name: case for name, case in importlib.import_module("kernels").CASES.items() if name in names or not names
+        }
         random = np.random.default_rng(1)
         self.arrays = {name: cuda.to_device(random.random(ELEMENTS, np.float32)) for name in ("a", "b")}
         self.arrays["index"] = cuda.to_device(random.integers(0, 1 << 30, ELEMENTS, np.int32))
@@ -44,7 +46,11 @@ class Bench:
     def numba_launch(self, case: Any) -> Callable[[], object]:
         def shaped(name: str, array: Any) -> Any:
             rows = ELEMENTS // max(case.row, 1)
-            return array[: rows * case.row].reshape(rows, case.row) if case.row and name not in case.flat.split() else array
+            return (
+                array[: rows * case.row].reshape(rows, case.row)
+                if case.row and name not in case.flat.split()
+                else array
+            )
 
         arguments = [shaped(name, array) for name, array in self.arrays.items()]
         return functools.partial(case.kernel[case.grid, case.block], *arguments, case.n)
@@ -98,7 +104,9 @@ def against_cpp(names: list[str]) -> tuple[Results, Results]:
     core = importlib.import_module("sateen.numba._core")
     with tempfile.TemporaryDirectory() as folder:
         compiler = importlib.import_module("sateen._installation").prefix() / "bin/sateen-cc"
-        subprocess.run([compiler, "-fatbin", Path(__file__).with_name("kernels.cu"), "-o", f"{folder}/image"], check=True)
+        subprocess.run(
+            [compiler, "-fatbin", Path(__file__).with_name("kernels.cu"), "-o", f"{folder}/image"], check=True
+        )
         code = core.ObjectCode(Path(folder, "image").read_bytes())
     ours, theirs = {}, {}
     addresses = [array.device_ctypes_pointer.value for array in bench.arrays.values()]
@@ -127,7 +135,8 @@ def main(peer: str = "", *names: str) -> int:
         ours, theirs = against_cpp(list(names))
     elif peer == "numba-cuda":
         ours, theirs = (
-            json.loads(subprocess.check_output([sys.executable, __file__, side, *names])) for side in ("--ours", "--theirs")
+            json.loads(subprocess.check_output([sys.executable, __file__, side, *names]))
+            for side in ("--ours", "--theirs")
         )
     else:
         sys.exit(__doc__)

@@ -1,6 +1,7 @@
 // The twins of kernels.py: the twelve kernels of kernel-bench, and four of the kind that Numba's tutorials have.
 #define GLOBAL
-#define BENCH(name, ...) extern "C" __global__ void name(const float* a, const float* b, const int* index, float* out, int n)
+#define BENCH(name, ...) \
+  extern "C" __global__ void name(const float* a, const float* b, const int* index, float* out, int n)
 #define WARP_BENCH BENCH
 #include "../kernel-bench/kernels.cuh"
 

@@ -113,7 +113,9 @@ def summarise(records):
         print(f"\n{record['test']}\n{record['why']}")
     for folder, count in counts.items():
         share = count["passed"] / max(count["passed"] + count["failed"], 1)
-        print(f"\n{folder}: {count['passed']} passed ({share:.1%}), {count['failed']} failed, {count['skipped']} skipped")
+        print(
+            f"\n{folder}: {count['passed']} passed ({share:.1%}), {count['failed']} failed, {count['skipped']} skipped"
+        )
         for (place, cause), number in by_cause.most_common():
             if place == folder:
                 print(f"{number:6}  {cause}")

@@ -10,10 +10,15 @@ from sateen.numba import _waiting
 from sateen.numba._library import OUT_OF_MEMORY, Process, fail, function
 
 _SUCCESS = types.CUresult.CUDA_SUCCESS
+_DONE: tuple[object, ...] = (_SUCCESS,)
 
 
 class _IpcHandle(ctypes.Structure):
     _fields_ = (("reserved", ctypes.c_ubyte * 64),)
+
+    @property
+    def value(self) -> bytes:
+        return bytes(self)
 
 
 class StreamHandle(types.CUstream):  # type: ignore[misc]
@@ -27,32 +32,23 @@ class StreamHandle(types.CUstream):  # type: ignore[misc]
 class CUipcMemHandle:
     """Numba pickles `reserved`, which NVIDIA's type has lost."""
 
-    def __init__(self, raw: _IpcHandle | bytes = b"") -> None:
-        self.reserved = bytes(raw)
+    def __init__(self, reserved: bytes = b"") -> None:
+        self.reserved = reserved
 
 
-def _scalar(kind: Callable[[Any], object]) -> Callable[[Any], object]:
-    return lambda cell: kind(cell.value)
-
-
-# For each letter of a signature: the C type, and for a result, how to make Python's value.
-_RESULTS: dict[str, tuple[type, Callable[[Any], object]]] = {
-    "I": (ctypes.c_int, _scalar(int)),
-    "N": (ctypes.c_size_t, _scalar(int)),
-    "F": (ctypes.c_float, _scalar(float)),
-    "D": (ctypes.c_int, _scalar(types.CUdevice)),
-    "P": (ctypes.c_size_t, _scalar(types.CUdeviceptr)),
-    "C": (ctypes.c_size_t, _scalar(types.CUcontext)),
-    "S": (ctypes.c_size_t, _scalar(StreamHandle)),
-    "E": (ctypes.c_size_t, _scalar(types.CUevent)),
+# For each letter of a signature: the C type, and for a result, Python's.
+_RESULTS: dict[str, tuple[Any, Callable[[Any], object]]] = {
+    "I": (ctypes.c_int, int),
+    "N": (ctypes.c_size_t, int),
+    "F": (ctypes.c_float, float),
+    "D": (ctypes.c_int, types.CUdevice),
+    "P": (ctypes.c_size_t, types.CUdeviceptr),
+    "C": (ctypes.c_size_t, types.CUcontext),
+    "S": (ctypes.c_size_t, StreamHandle),
+    "E": (ctypes.c_size_t, types.CUevent),
     "H": (_IpcHandle, CUipcMemHandle),
 }
-_ARGUMENTS: dict[str, tuple[type, Callable[[Any], object]]] = {
-    "i": (ctypes.c_int, int),
-    "n": (ctypes.c_size_t, lambda value: int(value or 0)),
-    "s": (ctypes.c_char_p, bytes),
-    "h": (_IpcHandle, lambda handle: _IpcHandle.from_buffer_copy(handle.reserved)),
-}
+_ARGUMENTS = {"i": ctypes.c_int, "n": ctypes.c_size_t, "s": ctypes.c_char_p, "h": _IpcHandle}
 
 # The results come first, as they do in C.
 _SIGNATURES = {
@@ -131,29 +127,46 @@ _RELEASES = (*_FREES, "cuMemFreeAsync", "cuEventDestroy", "cuStreamDestroy")
 
 
 def _bind(name: str) -> Callable[..., tuple[object, ...]]:
-    results = [_RESULTS[letter] for letter in _SIGNATURES[name] if letter.isupper()]
-    inputs = [_ARGUMENTS[letter] for letter in _SIGNATURES[name] if letter.islower()]
-    native = function(name, *(ctypes.POINTER(kind) for kind, _ in results), *(kind for kind, _ in inputs))
+    """Numba makes several of these calls for each copy, so the usual kinds take a short way."""
+    signature = _SIGNATURES[name]
+    results = [_RESULTS[letter] for letter in signature if letter.isupper()]
+    inputs = [_ARGUMENTS[letter] for letter in signature if letter.islower()]
+    native = function(name, *(ctypes.POINTER(kind) for kind, _ in results), *inputs)
     wait, releases = _WAITS.get(name), name in _RELEASES
+    convert: Callable[[Any], object] = _to_c if {"s", "h"} & set(signature) else lambda value: int(value or 0)
+    kind, make = results[0] if len(results) == 1 else (None, int)
 
-    def call(*arguments: object) -> tuple[object, ...]:
+    def call(*arguments: Any) -> tuple[object, ...]:
         if releases and (Process.is_stranded or _waiting.would_delay_exit()):
-            return (_SUCCESS,)
+            return _DONE
         if Process.is_stranded:
             Process.refuse()
-        Process.has_started = True
-        values = [convert(argument) for (_, convert), argument in zip(inputs, arguments, strict=True)]
+        if arguments:
+            arguments = tuple(map(convert, arguments))
         if wait:
-            wait(*values)
-        cells = [kind() for kind, _ in results]
-        status = native(*cells, *values)
+            wait(*arguments)
+        if not results:
+            status, answer = native(*arguments), _DONE
+        elif kind:
+            status = native(cell := kind(), *arguments)
+            answer = _SUCCESS, make(cell.value)
+        else:
+            cells = [each() for each, _ in results]
+            status = native(*cells, *arguments)
+            answer = _SUCCESS, *(made(cell.value) for (_, made), cell in zip(results, cells, strict=True))
         if status == OUT_OF_MEMORY:
             fail(name, status)
-        made = [make(cell) for (_, make), cell in zip(results, cells, strict=True)]
-        return (types.CUresult(status) if status else _SUCCESS, *made)
+        return (types.CUresult(status), *answer[1:]) if status else answer
 
+    Process.has_started = True  # Numba asks for a function when it first calls it.
     call.__name__ = name
     return call
+
+
+def _to_c(value: Any) -> object:
+    if isinstance(value, CUipcMemHandle):
+        return _IpcHandle.from_buffer_copy(value.reserved)
+    return value if isinstance(value, bytes) else int(value)
 
 
 def cuKernelSetCacheConfig(kernel: int, preference: int, _device: int) -> tuple[object, ...]:
@@ -162,7 +175,7 @@ def cuKernelSetCacheConfig(kernel: int, preference: int, _device: int) -> tuple[
 
 def cuLibraryUnload(_library: int) -> tuple[object, ...]:
     """Several contexts may share a library, which goes when its ObjectCode does."""
-    return (_SUCCESS,)
+    return _DONE
 
 
 def __getattr__(name: str) -> Any:

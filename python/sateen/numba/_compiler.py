@@ -116,7 +116,9 @@ class Linker:
 
     def link(self, kind: str) -> ObjectCode:
         link = ctypes.c_void_p()
-        function("nvJitLinkCreate", _POINTER, ctypes.c_int, _POINTER)(ctypes.byref(link), 1, (_TEXT * 1)(b"-arch=sm_80"))
+        function("nvJitLinkCreate", _POINTER, ctypes.c_int, _POINTER)(
+            ctypes.byref(link), 1, (_TEXT * 1)(b"-arch=sm_80")
+        )
         try:
             add = function("nvJitLinkAddData", _POINTER, ctypes.c_int, _TEXT, ctypes.c_size_t, _TEXT)
             refused = [add(link, 0, each.code, len(each.code), os.fsencode(each.name)) for each in self._inputs]

@@ -13,7 +13,7 @@ import numpy as np
 from cuda.bindings.driver import CUdevice_attribute, CUfunction_attribute, CUstream
 from numba.cuda.cudadrv.driver import Stream, driver
 
-from sateen.numba._library import Process, fail, function
+from sateen.numba._library import LaunchError, Process, fail, function
 
 
 class Device:
@@ -144,4 +144,4 @@ def launch(stream: Stream, config: LaunchConfig, kernel: Kernel, *arguments: Any
     except struct.error as error:
         raise ValueError(f"cannot launch {grid} blocks of {threads} with {shared} shared bytes: {error}") from None
     if status := _launch(at, kernel.handle, None, at + _EXTRA):
-        fail("cuLaunchKernel", status)
+        fail("cuLaunchKernel", status, LaunchError)

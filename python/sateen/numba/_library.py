@@ -7,10 +7,12 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from cuda.bindings.driver import CUresult
+from cuda.core._utils.cuda_utils import CUDAError
 from numba.cuda.cudadrv.driver import CudaAPIError
 from numba.cuda.cudadrv.error import CudaDriverError
 
 from sateen._installation import prefix
+from sateen.numba._callers import with_caller
 
 OUT_OF_MEMORY, INVALID_HANDLE, NOT_READY = 2, 400, 600
 
@@ -21,17 +23,21 @@ class OutOfMemoryError(CudaAPIError, MemoryError):  # type: ignore[misc]
     """Programs that were written for Numba catch the one, and others the other."""
 
 
+class LaunchError(CudaAPIError, CUDAError):  # type: ignore[misc]
+    """Numba's launches raise cuda.core's exception, where its other calls raise their own."""
+
+
 @functools.cache
 def function(name: str, *parameters: type) -> Callable[..., int]:
     """A function of the library that gives a status. It runs without the GIL."""
     found = library["sateen_" + name]
     found.argtypes = parameters
-    return found
+    return with_caller(found) if os.environ.get("SATEEN_CPU_VARIANT") == "check" else found
 
 
-def fail(name: str, status: int) -> NoReturn:
+def fail(name: str, status: int, kind: type[Exception] = CudaAPIError) -> NoReturn:
     code = CUresult(status)
-    raise (OutOfMemoryError if status == OUT_OF_MEMORY else CudaAPIError)(code, f"Call to {name} results in {code.name}")
+    raise (OutOfMemoryError if status == OUT_OF_MEMORY else kind)(code, f"Call to {name} results in {code.name}")
 
 
 class Process:

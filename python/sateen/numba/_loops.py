@@ -30,7 +30,9 @@ def _replace(state_type: Any, iterator_type: Any, their_start: Any) -> None:
         iterator = context.make_helper(builder, iterator_type, their_start(context, builder, signature, arguments))
         # Comprehensions read the count. Elsewhere it is dead code.
         count = builder.load(iterator.count)
-        iterator.count = builder.bitcast(cgutils.alloca_once(builder, ir.ArrayType(count.type, 2)), count.type.as_pointer())
+        iterator.count = builder.bitcast(
+            cgutils.alloca_once(builder, ir.ArrayType(count.type, 2)), count.type.as_pointer()
+        )
         builder.store(count, _cell(builder, iterator, _COUNT))
         goes_on = _before(builder, builder.load(iterator.iter), iterator.stop, iterator.step)
         builder.store(goes_on, _cell(builder, iterator, _GOES_ON))
@@ -47,7 +49,9 @@ def _replace(state_type: Any, iterator_type: Any, their_start: Any) -> None:
         result.yield_(value)
         builder.store(builder.add(value, step, flags=["nsw"]), iterator.iter)
         # The value after the last may lie past the largest integer, so the bound takes the step instead.
-        subtract = builder.module.declare_intrinsic("llvm.ssub.sat", [step.type], ir.FunctionType(step.type, [step.type] * 2))
+        subtract = builder.module.declare_intrinsic(
+            "llvm.ssub.sat", [step.type], ir.FunctionType(step.type, [step.type] * 2)
+        )
         goes_on = _before(builder, value, builder.call(subtract, [stop, step]), step)
         builder.store(builder.select(is_valid, goes_on, zero), flag)
         count = _cell(builder, iterator, _COUNT)

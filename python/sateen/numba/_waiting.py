@@ -16,12 +16,16 @@ _query_event = function("cuEventQuery", ctypes.c_size_t)
 
 
 def _poll(query: Callable[[int], int], handle: int) -> None:
-    if query(handle) != NOT_READY or threading.current_thread() is not threading.main_thread():
+    if query(handle) != NOT_READY:
         return
-    spin = _CPU_SPIN if is_cpu(current_device()) else _GPU_SPIN
     start = time.perf_counter()
     while query(handle) == NOT_READY:
-        if (waited := time.perf_counter() - start) > spin:
+        waited = time.perf_counter() - start
+        if waited < _CPU_SPIN:
+            continue
+        if threading.current_thread() is not threading.main_thread():
+            return
+        if waited > _GPU_SPIN or is_cpu(current_device()):
             time.sleep(min(waited * _SHARE_OF_WAIT, _LONGEST_SLEEP))
 
 

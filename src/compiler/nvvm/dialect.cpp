@@ -28,12 +28,20 @@ void move_to_global_space(GlobalVariable& variable) {
   variable.eraseFromParent();
 }
 
+/// With the alignment of the widest load, neighbouring ones can be joined.
+void settle_shared(GlobalVariable& variable) {
+  constexpr Align kWidest = Align::Constant<16>();
+  variable.setLinkage(GlobalValue::InternalLinkage);
+  if (isAligned(kWidest, variable.getDataLayout().getTypeAllocSize(variable.getValueType())))
+    variable.setAlignment(std::max(kWidest, variable.getAlign().valueOrOne()));
+}
+
 void saturate(Instruction& conversion) {
   IRBuilder<> builder(&conversion);
   Value* real = conversion.getOperand(0);
-  conversion.replaceAllUsesWith(builder.CreateIntrinsic(
-      isa<FPToSIInst>(conversion) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
-      {conversion.getType(), real->getType()}, real));
+  conversion.replaceAllUsesWith(
+      builder.CreateIntrinsic(isa<FPToSIInst>(conversion) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
+                              {conversion.getType(), real->getType()}, real));
   conversion.eraseFromParent();
 }
 
@@ -69,7 +77,7 @@ void settle_variables(Module& module) {
     if (variable.hasCommonLinkage() && variable.use_empty())
       variable.eraseFromParent();
     else if (variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED && variable.hasInitializer())
-      variable.setLinkage(GlobalValue::InternalLinkage);
+      settle_shared(variable);
     else if (variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_GENERIC && !variable.isConstant())
       move_to_global_space(variable);
   }

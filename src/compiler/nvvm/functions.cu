@@ -99,9 +99,11 @@ REGISTER(Word, laneid, __sateen_lane_id()) REGISTER(Word, warpsize, warpSize)
 REGISTER(Word, smid, __sateen_processor_id()) REGISTER(Word, nsmid, __sateen_processor_count())
 REGISTER(Word, clock, __sateen_clock()) REGISTER(Wide, clock64, __sateen_clock())
 REGISTER(Wide, globaltimer, __sateen_nanoseconds())
-// clang-format on
+    // clang-format on
 
-FUNCTION void nvvm_barrier0() { __syncthreads(); }
+    FUNCTION void nvvm_barrier0() {
+  __syncthreads();
+}
 FUNCTION int nvvm_barrier0_and(int predicate) { return __syncthreads_and(predicate); }
 FUNCTION int nvvm_barrier0_or(int predicate) { return __syncthreads_or(predicate); }
 FUNCTION int nvvm_barrier0_popc(int predicate) { return __syncthreads_count(predicate); }
@@ -117,9 +119,9 @@ FUNCTION Word nvvm_atomic_load_dec_32_p0i32(Word* to, Word limit) { return atomi
 
 FUNCTION Wide nvvm_shfl_sync_i32(Word mask, int mode, Word value, Word lane, Word control) {
   Word result = 0, in_range = 0;
-#define SHUFFLE(kind)                                                                                   \
+#define SHUFFLE(kind)                                                                                 \
   asm volatile("{ .reg .pred p; shfl.sync." kind ".b32 %0|p, %2, %3, %4, %5; selp.b32 %1, 1, 0, p; }" \
-               : "=r"(result), "=r"(in_range)                                                           \
+               : "=r"(result), "=r"(in_range)                                                         \
                : "r"(value), "r"(lane), "r"(control), "r"(mask))
   if (mode == 0) SHUFFLE("idx");
   if (mode == 1) SHUFFLE("up");
@@ -135,12 +137,12 @@ FUNCTION Wide nvvm_vote_sync(Word mask, int mode, bool predicate) {
   return with_flag(__ballot_sync(mask, predicate), false);
 }
 
-#define MATCH(T, bits)                                                                                       \
+#define MATCH(T, bits)                                                                                    \
   FUNCTION Word nvvm_match_any_sync_i##bits(Word mask, T value) { return __match_any_sync(mask, value); } \
   FUNCTION Wide nvvm_match_all_sync_i##bits(Word mask, T value) {                                         \
-    int same = 0;                                                                                            \
-    const Word lanes = __match_all_sync(mask, value, &same);                                                 \
-    return with_flag(lanes, same);                                                                           \
+    int same = 0;                                                                                         \
+    const Word lanes = __match_all_sync(mask, value, &same);                                              \
+    return with_flag(lanes, same);                                                                        \
   }
 MATCH(Word, 32)
 MATCH(Wide, 64)

@@ -18,27 +18,29 @@ namespace sateen::nvvm {
 namespace {
 
 /// Where an intrinsic returns {i32, i1}, the library's function returns an i64 with the flag above the value.
-void unpack_flags(Function& declared, FunctionType* actual) {
-  for (User* user : to_vector(declared.users())) {
-    auto* call = cast<CallInst>(user);
-    IRBuilder<> builder(call);
-    Value* packed = builder.CreateCall(actual, &declared, to_vector_of<Value*>(call->args()));
-    Value* pair = builder.CreateInsertValue(PoisonValue::get(call->getType()),
-                                            builder.CreateTrunc(packed, builder.getInt32Ty()), 0);
-    call->replaceAllUsesWith(
-        builder.CreateInsertValue(pair, builder.CreateIsNotNull(builder.CreateLShr(packed, 32)), 1));
-    call->eraseFromParent();
-  }
+Value* unpack_flag(IRBuilder<>& builder, Value* packed, Type* type) {
+  Value* pair = builder.CreateInsertValue(PoisonValue::get(type), builder.CreateTrunc(packed, builder.getInt32Ty()), 0);
+  return builder.CreateInsertValue(pair, builder.CreateIsNotNull(builder.CreateLShr(packed, 32)), 1);
 }
 
 void match_signature(Function& declared, FunctionType* actual) {
   if (declared.getFunctionType() == actual) return;
   LLVMContext& context = declared.getContext();
-  Type* flagged = StructType::get(Type::getInt32Ty(context), Type::getInt1Ty(context));
-  if (!actual->getReturnType()->isIntegerTy(64) ||
-      declared.getFunctionType() != FunctionType::get(flagged, actual->params(), false))
+  // Numba's None is a null pointer.
+  const bool gives_none = actual->getReturnType()->isVoidTy();
+  Type* expected = gives_none ? static_cast<Type*>(PointerType::getUnqual(context))
+                              : StructType::get(Type::getInt32Ty(context), Type::getInt1Ty(context));
+  if ((!gives_none && !actual->getReturnType()->isIntegerTy(64)) ||
+      declared.getFunctionType() != FunctionType::get(expected, actual->params(), false))
     throw UserError("{} is declared with the wrong type", declared.getName().str());
-  unpack_flags(declared, actual);
+  for (User* user : to_vector(declared.users())) {
+    auto* call = dyn_cast<CallInst>(user);
+    if (!call) throw UserError("{} can only be called", declared.getName().str());
+    IRBuilder<> builder(call);
+    Value* result = builder.CreateCall(actual, &declared, to_vector_of<Value*>(call->args()));
+    call->replaceAllUsesWith(gives_none ? Constant::getNullValue(expected) : unpack_flag(builder, result, expected));
+    call->eraseFromParent();
+  }
 }
 
 }  // namespace

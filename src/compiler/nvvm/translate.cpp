@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 #include <llvm/Support/SourceMgr.h>
@@ -12,7 +13,6 @@
 #include "compiler/frontend/device_code.h"
 #include "compiler/frontend/device_module.h"
 #include "compiler/frontend/image_tables.h"
-#include "compiler/nvidia/lower_builtins.h"
 #include "compiler/nvvm/dialect.h"
 #include "compiler/nvvm/library.h"
 #include "compiler/passes/dump.h"
@@ -68,6 +68,14 @@ void run_passes(Module& module, const char* pipeline) {
     throw InternalError("{}", toString(unwrap(error)));
 }
 
+/// The trip count of a loop over a range of 64-bit numbers takes more to work out than the back end allows.
+void unroll_strided_ranges() {
+  constexpr const char* kBudget = "scev-cheap-expansion-budget";
+  cl::Option* budget = cl::getRegisteredOptions()[kBudget];
+  budget->reset();
+  budget->addOccurrence(0, kBudget, "32");
+}
+
 bool comes_from_a_link(const GlobalValue& value) {
   if (!value.isDeclaration() || value.use_empty() || value.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED)
     return false;
@@ -94,6 +102,7 @@ std::string write(Module& module, nvidia::Architecture architecture) {
 
 std::string translate(std::span<const std::string> modules, const Settings& settings) {
   const nvidia::Session session;
+  unroll_strided_ranges();
   LLVMContext context;
   show_only_errors(context);
   Library library(context);

@@ -7,6 +7,9 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
+#include <string>
+#include <unordered_set>
 
 #include "drivers/status.h"
 
@@ -14,6 +17,8 @@ namespace sateen::check {
 namespace {
 
 constexpr size_t kMapped = size_t{64} << 10, kHuge = size_t{16} << 20;
+
+thread_local const char* told_caller = nullptr;
 
 }  // namespace
 
@@ -46,6 +51,7 @@ void Zeros::clear(size_t bytes) {
 }
 
 Backtrace capture_backtrace() {
+  if (told_caller) return {nullptr, const_cast<char*>(told_caller)};
   // A walk of the stack costs as much as ten small launches.
   constexpr uint64_t kAlwaysCaptured = 4096, kPause = 200 * driver::cpu::kMicrosecond;
   static std::atomic<uint64_t> calls = 0, latest = 0;
@@ -55,6 +61,18 @@ Backtrace capture_backtrace() {
   std::array<void*, 40> frames{};
   Backtrace found(frames.begin(), frames.begin() + backtrace(frames.data(), frames.size()));
   return found;
+}
+
+const char* told_frames(const Backtrace& backtrace) {
+  return backtrace.size() == 2 && !backtrace[0] ? static_cast<const char*>(backtrace[1]) : nullptr;
+}
+
+/// Until it is called with null, this thread's calls come from `frames`: a JSON array of objects with a file, a line
+/// and a function, the innermost first.
+extern "C" __attribute__((visibility("default"))) void sateen_check_set_caller(const char* frames) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  told_caller = frames ? immortal<std::unordered_set<std::string>>().emplace(frames).first->c_str() : nullptr;
 }
 
 }  // namespace sateen::check

@@ -73,5 +73,7 @@ class Zeros {
 /// The return addresses of the calling host thread. Empty for most calls of a program that makes very many in a rush.
 using Backtrace = std::vector<void*>;
 Backtrace capture_backtrace();
+/// Where an interpreter has told of its own frames with sateen_check_set_caller, the JSON that it gave.
+const char* told_frames(const Backtrace& backtrace);
 
 }  // namespace sateen::check

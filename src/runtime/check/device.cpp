@@ -1,24 +1,17 @@
 #include "runtime/check/device.h"
 
-#include <cxxabi.h>
-
 #include <bit>
 #include <set>
 
 #include "runtime/check/block.h"
 #include "runtime/check/queue.h"
 #include "runtime/check/transfers.h"
+#include "support/demangle.h"
 
 namespace sateen::check {
 namespace {
 
 using driver::MemoryKind;
-
-std::string demangle(const std::string& symbol) {
-  const std::unique_ptr<char, decltype(&std::free)> name(
-      symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr, &std::free);
-  return name ? name.get() : symbol;
-}
 
 /// A report may name a kernel whose module is gone.
 const std::string& lasting_name(const std::string& symbol) {

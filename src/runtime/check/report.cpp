@@ -55,6 +55,7 @@ Json frames_of(const probes::Frame* frame) {
 
 /// Objects and offsets, which `sateen check` turns into lines.
 Json frames_of(const Backtrace& backtrace) {
+  if (const char* told = told_frames(backtrace)) return Json::parse(told);
   Json frames = Json::array();
   for (void* address : backtrace) {
     Dl_info info{};

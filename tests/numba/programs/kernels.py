@@ -7,6 +7,7 @@ import warnings
 
 import numpy as np
 from numba import cuda, float32, int32, vectorize
+from numba.cuda import libdevice
 from numba.cuda.random import create_xoroshiro128p_states, xoroshiro128p_uniform_float32
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -79,11 +80,14 @@ def check_maths():
         i = cuda.grid(1)
         out[0, i], out[1, i], out[2, i] = math.sin(x[i]), math.erf(x[i]), math.pow(x[i], int32(-3))
         out[3, i], out[4, i] = abs(complex(x[i], 1) ** 2), math.frexp(x[i])[0]
+        out[5, i] = libdevice.sincos(x[i])[1]
         whole[i] = int32(x[i] * 1e30)
 
-    x, out, whole = np.linspace(-3, 3, 32), np.zeros((5, 32)), np.zeros(32, np.int32)
+    x, out, whole = np.linspace(-3, 3, 32), np.zeros((6, 32)), np.zeros(32, np.int32)
     kernel[1, 32](x, out, whole)
-    assert_allclose(out, [np.sin(x), [math.erf(each) for each in x], x**-3, x * x + 1, np.frexp(x)[0]], 1e-13)
+    assert_allclose(
+        out, [np.sin(x), [math.erf(each) for each in x], x**-3, x * x + 1, np.frexp(x)[0], np.cos(x)], 1e-13
+    )
     assert_array_equal(whole, np.where(x < 0, -(2**31), 2**31 - 1))
 
 
@@ -99,7 +103,13 @@ def check_ranges():
     for kind in (np.int32, np.int64):
         low, high = int(np.iinfo(kind).min), int(np.iinfo(kind).max)
         cases = list(itertools.product((-7, 0, 1, 6), (-7, 0, 1, 6), (-3, -1, 1, 2, 7)))
-        cases += [(high - 5, high, 1), (high - 5, high, 4), (0, high, high // 2 + 1), (low + 5, low, -4), (low, low + 1, 9)]
+        cases += [
+            (high - 5, high, 1),
+            (high - 5, high, 4),
+            (0, high, high // 2 + 1),
+            (low + 5, low, -4),
+            (low, low + 1, 9),
+        ]
         out = np.zeros((len(cases), 3), np.int64)
         kernel[1, len(cases)](np.array(cases, kind), out)
         ranges = [range(*case) for case in cases]
@@ -210,7 +220,7 @@ def check_float16_and_cuda_source():
 
 
 if __name__ == "__main__":
-    warnings.filterwarnings("ignore", "Grid size|Host array")
+    warnings.filterwarnings("ignore", ".*(Grid size|Host array)")
     for name in sys.argv[1:] or [name[6:] for name in list(globals()) if name.startswith("check_")]:
         globals()["check_" + name]()
         print(name, "passed", flush=True)

@@ -1,0 +1,135 @@
+"""What a program meets outside its kernels, on the CPU device."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+from numba import cuda
+from numba.cuda.cudadrv.driver import CudaAPIError, LinkerError
+from numba.cuda.cudadrv.error import CudaDriverError
+
+
+@cuda.jit
+def double(x):
+    x[cuda.grid(2)] *= 2
+
+
+@cuda.jit
+def spin(flag):
+    while cuda.atomic.add(flag, 0, 0) == 0:
+        cuda.nanosleep(100_000)
+
+
+class Foreign:
+    """Another library's array. Like Sateen's own, it has DLPack too."""
+
+    def __init__(self, interface):
+        self.__cuda_array_interface__ = interface
+
+    def __dlpack__(self, **options):
+        raise AssertionError("the interface says all")
+
+
+def check_out_of_memory():
+    with pytest.raises(MemoryError) as caught:
+        cuda.device_array(1 << 50, np.uint8)
+    assert isinstance(caught.value, CudaAPIError)
+
+
+def check_other_libraries_arrays():
+    stream = cuda.stream()
+    array = cuda.to_device(np.asfortranarray(np.arange(6.0).reshape(2, 3)), stream)
+    double[1, (2, 3)](Foreign(array.__cuda_array_interface__))
+    assert array.copy_to_host().tolist() == [[0, 2, 4], [6, 8, 10]]
+    assert [kinds[0].layout for kinds in double.signatures] == ["F"]
+
+    elsewhere = Foreign(array.__cuda_array_interface__ | {"data": (0x7000_0000_0000, False)})
+    for use in (double[1, 1], cuda.as_cuda_array):
+        with pytest.raises(ValueError, match="this Foreign is on a GPU, and the current device is the CPU"):
+            use(elsewhere)
+
+
+def check_cpu_functions_take_managed_arrays():
+    array = cuda.managed_array((1, 4))
+    array[:] = 3
+    double[1, (1, 4)](array)
+    cuda.synchronize()
+    assert numba.njit(lambda x: x[0, 3])(array) == 6
+
+
+def check_bad_launches():
+    array = np.ones((4, 4))
+    with pytest.raises(CudaAPIError, match="INVALID_VALUE"):
+        double[1, 2048](array)
+    with pytest.raises(ValueError, match=r"cannot launch \(-1, 1, 1\) blocks"):
+        double[-1, 1](array)
+    with pytest.raises(ValueError, match="non-contiguous"):
+        double[1, 1](array[::2, ::2])
+    assert (array == 1).all()
+
+
+def check_undefined_function():
+    absent = cuda.declare_device("absent", "int32()")
+
+    def kernel(x):
+        x[0] = absent()
+
+    with pytest.raises(LinkerError, match="'absent' is not defined"):
+        cuda.jit("void(int32[:])")(kernel)
+
+
+def check_interrupts():
+    flag, stream, event = cuda.mapped_array(1, np.int32), cuda.stream(), cuda.event()
+    array = cuda.to_device(np.ones(1))
+    flag[0] = 0
+    spin[1, 1, stream](flag)
+    event.record(stream)
+    waits = cuda.synchronize, stream.synchronize, event.synchronize, array.copy_to_host
+    for wait in (*waits, lambda: array.copy_to_host(stream=stream)):
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+            wait()
+            time.sleep(60)
+        assert not event.query()
+    flag[0] = 1
+    cuda.synchronize()
+    assert event.query()
+
+
+def check_callbacks():
+    stream, seen = cuda.stream(), []
+    stream.add_callback(lambda _stream, status, word: seen.append((status, word)), "done")
+    stream.synchronize()
+    assert seen == [(0, "done")]
+
+
+def check_fork():
+    array = cuda.to_device(np.ones((1, 1)))
+    launch = double[1, 1]
+    launch(array)
+    if (child := os.fork()) == 0:
+        refused = 0
+        for use in (array.copy_to_host, lambda: launch(array)):
+            try:
+                use()
+            except CudaDriverError as error:
+                refused += "before forking" in str(error)
+        os._exit(refused)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
+
+
+def check_libraries():
+    loaded = Path("/proc/self/maps").read_text()
+    assert [name for name in ("libcuda", "libnvvm", "libnvrtc", "libnvJitLink", "libLLVM.so") if name in loaded] == []
+
+
+warnings.simplefilter("ignore")
+signal.signal(signal.SIGINT, signal.default_int_handler)
+for name in [name for name in globals() if name.startswith("check_")]:
+    globals()[name]()
