@@ -135,10 +135,7 @@ def test_run_reaches_child_processes_and_keeps_the_users_sitecustomize(folder):
 print(sitecustomize.word, "sateen" in sys.modules, flush=True)
 subprocess.run([sys.executable, "-c", "import fill; print(fill.use())"])
 """)
-    env = CPU | {
-        "PYTHONPATH": ":".join([str(folder / "site"), *filter(None, sys.path[1:])]),
-        "SATEEN_PYTHON": sys.executable,
-    }
+    env = CPU | {"PYTHONPATH": folder / "site", "SATEEN_PYTHON": sys.executable}
     assert succeed(SATEEN, "run", "script.py", env=env).stdout == "mine False\n[7, 7]\n"
 
 
@@ -183,9 +180,9 @@ def test_check_names_python_lines(folder):
 
 
 def test_profile_names_python_lines(folder):
-    (folder / "faulty.py").write_text(FAULTY)
-    done = succeed(SATEEN, "profile", "--lines", "faulty.py", "64")
-    assert "faulty.py:6" in done.stdout + done.stderr
+    (folder / "strided.py").write_text(FAULTY.replace("array[i]", "array[32 * i]"))
+    done = succeed(SATEEN, "profile", "--lines", "strided.py", "2048")
+    assert "strided.py:6" in done.stdout + done.stderr
 
 
 @pytest.mark.full

@@ -1,6 +1,7 @@
 """Python handles Ctrl-C only between calls, so the main thread polls until a call would no longer block."""
 
 import ctypes
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -10,13 +11,15 @@ from sateen.numba._library import NOT_READY, current_device, function, is_cpu, k
 # In seconds. The CPU device needs the core that a spinning thread would take.
 _GPU_SPIN, _CPU_SPIN, _LONGEST_SLEEP = 20e-3, 30e-6, 1e-3
 _SHARE_OF_WAIT = 1 / 16
+# A profile should show the wait, and not thousands of questions.
+_IS_PROFILED = bool(os.environ.get("SATEEN_PROFILE_FOLDER"))
 
 query_stream = function("cuStreamQuery", ctypes.c_size_t)
 _query_event = function("cuEventQuery", ctypes.c_size_t)
 
 
 def _poll(query: Callable[[int], int], handle: int) -> None:
-    if query(handle) != NOT_READY:
+    if _IS_PROFILED or query(handle) != NOT_READY:
         return
     start = time.perf_counter()
     while query(handle) == NOT_READY:

@@ -14,6 +14,9 @@ from numba import cuda
 from numba.cuda.cudadrv.driver import CudaAPIError, LinkerError
 from numba.cuda.cudadrv.error import CudaDriverError
 
+import sateen
+import sateen.array as xp
+
 
 @cuda.jit
 def double(x):
@@ -53,6 +56,16 @@ def check_other_libraries_arrays():
     for use in (double[1, 1], cuda.as_cuda_array):
         with pytest.raises(ValueError, match="this Foreign is on a GPU, and the current device is the CPU"):
             use(elsewhere)
+
+
+def check_sateens_arrays():
+    array = xp.reshape(xp.arange(6, dtype=xp.float32), (2, 3))
+    double[1, (2, 3)](array)
+    with sateen.Stream() as stream:
+        double[1, (3, 2), cuda.external_stream(stream.handle)]((array := array + 1).T)
+        double[1, (2, 2)](array[:, ::-2])
+        assert np.asarray(array).tolist() == [[4, 6, 20], [28, 18, 44]]
+    assert cuda.as_cuda_array(array).copy_to_host()[1, 1] == 18
 
 
 def check_cpu_functions_take_managed_arrays():
