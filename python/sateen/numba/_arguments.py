@@ -6,6 +6,7 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
+import numba.cuda.typing.typeof as typing
 import numpy as np
 from cuda.bindings import driver as nvidia
 from cuda.core.utils import StridedMemoryView
@@ -16,7 +17,6 @@ from numba.cuda.core.errors import NumbaPerformanceWarning
 from numba.cuda.cudadrv.devicearray import sentry_contiguous
 from numba.cuda.cudadrv.driver import Stream, driver, is_device_memory
 from numba.cuda.np.numpy_support import from_dtype
-import numba.cuda.typing.typeof as typing
 
 from sateen.numba._library import INVALID_HANDLE, current_device, function, is_cpu, knows
 from sateen.numba._waiting import query_stream

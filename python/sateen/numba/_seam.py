@@ -1,4 +1,4 @@
-"""Every place where Sateen changes numba-cuda. The packages cuda.core and cuda.bindings stay as they are, for others."""
+"""Every place where Sateen changes numba-cuda. cuda.core and cuda.bindings stay as they are, for others to use."""
 
 import functools
 import importlib

@@ -82,10 +82,17 @@ Request read_request(int count, char** arguments) {
   return request;
 }
 
+/// `sateen run` sends the kernels of such a program's Numba to Sateen.
+bool runs_python(const fs::path& program) {
+  const std::string name = program.filename();
+  return name.ends_with(".py") || name == "pytest" || name == "python" || name == "python3" ||
+         name.starts_with("python3.");
+}
+
 /// Builds a source in the folder, where its lines can still be read after it has run.
 Words program_of(Words command, const fs::path& folder) {
   const fs::path first = command.front();
-  if (first.extension() == ".py" || first.filename().string().starts_with("python") || first.filename() == "pytest") {
+  if (runs_python(first)) {
     if (command.size() == 1 || command[1] != "--") command.insert(command.begin() + 1, "--");
     command.insert(command.begin(), {installation_root() / "bin/sateen", "run"});
     return command;
