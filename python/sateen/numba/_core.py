@@ -71,7 +71,7 @@ class ObjectCode:
     @functools.cached_property
     def handle(self) -> int:
         module: int = driver.cuModuleLoadData(self.code)
-        weakref.finalize(self, driver.cuModuleUnload, module).atexit = False  # type: ignore[misc]
+        weakref.finalize(self, driver.cuModuleUnload, module).atexit = False
         return module
 
     def get_kernel(self, name: str) -> Kernel:
@@ -112,9 +112,9 @@ def _code_of(kind: Any) -> str:
     if issubclass(kind, int):
         return "P"  # It takes both signs.
     if issubclass(kind, np.number):
-        return np.dtype(kind).char
+        return str(np.dtype(kind).char)
     if issubclass(kind, ctypes._SimpleCData):
-        return str(kind._type_)  # type: ignore[attr-defined]
+        return str(kind._type_)
     raise TypeError(f"a kernel cannot take a {kind.__name__} here")
 
 
