@@ -82,13 +82,25 @@ Request read_request(int count, char** arguments) {
   return request;
 }
 
+/// `sateen run` sends the kernels of such a program's Numba to Sateen.
+bool runs_python(const fs::path& program) {
+  const std::string name = program.filename();
+  return name.ends_with(".py") || name == "pytest" || name == "python" || name == "python3" ||
+         name.starts_with("python3.");
+}
+
 /// Builds a source in the folder, where its lines can still be read after it has run.
 Words program_of(Words command, const fs::path& folder) {
   const fs::path first = command.front();
+  if (runs_python(first)) {
+    if (command.size() == 1 || command[1] != "--") command.insert(command.begin() + 1, "--");
+    command.insert(command.begin(), {installation_root() / "bin/sateen", "run"});
+    return command;
+  }
   if (!is_gpu_source(first)) {
     if (!fs::is_regular_file(first)) return command;
     if (access(first.c_str(), X_OK) != 0)
-      throw UserError("{} is no .cu or .hip file, and no program that may be run", first.string());
+      throw UserError("{} is no .cu, .hip or .py file, and no program that may be run", first.string());
     if (!first.has_parent_path()) command.front() = "." / first;
     return command;
   }
