@@ -30,8 +30,8 @@ VENDOR = re.compile(
     r'"(?:nvidia|amd|opencl|intel|gfx\w*)"|"drivers/(?:nvidia|amd|opencl)/|\b__(?:AMDGCN|AMDGPU|NVPTX|SPIRV)\w*',
     re.IGNORECASE,
 )
-# The table of drivers names them, and the OpenCL platform must leave out the driver that would lead back to it.
-MAY_NAME_VENDORS = ("src/runtime/device.cpp", "src/api/opencl/")
+# The table of drivers.
+MAY_NAME_VENDORS = ("src/runtime/device.cpp",)
 
 
 def objection(layer: str, header: str) -> str | None:
