@@ -30,8 +30,8 @@ VENDOR = re.compile(
     r'"(?:nvidia|amd|opencl|intel|gfx\w*)"|"drivers/(?:nvidia|amd|opencl)/|\b__(?:AMDGCN|AMDGPU|NVPTX|SPIRV)\w*',
     re.IGNORECASE,
 )
-# The table of drivers.
-MAY_NAME_VENDORS = ("src/runtime/device.cpp",)
+# The table of drivers, and where "opencl" names the language's folder in the cache.
+MAY_NAME_VENDORS = ("src/runtime/device.cpp", "src/api/opencl/compiler.cpp")
 
 
 def objection(layer: str, header: str) -> str | None:
