@@ -46,6 +46,8 @@ struct Properties {
   bool pins_in_place = false;    ///< After Device::pin, kernels and queued copies use the memory at the host's address.
   /// How DLPack names the device. The default is its kind for devices that no other library knows.
   int dlpack_kind = 12, dlpack_number = 0;
+  bool runs_ptx = false;             ///< It loads an image's PTX, and has no use for the portable IR.
+  bool has_other_platform = false;   ///< It is reached through an OpenCL platform, which programs can use themselves.
   std::vector<int> host_processors;  ///< The system's numbers of those that a part of the CPU has.
 };
 
@@ -272,5 +274,7 @@ Discovery discover_opencl(const Lower& lower);
 bool may_have_opencl_card();
 Discovery discover_nvidia();
 Discovery discover_amd(const Lower& lower);
+/// Whether that would find a card of the architecture, as far as can be told without waking one.
+bool serves_amd_card(std::string_view architecture);
 
 }  // namespace sateen::driver

@@ -2,6 +2,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/cpu/abi.h"
@@ -154,9 +155,26 @@ void define_collectives(Module& module) {
       Value* lane = call_builtin(builder, Builtin::kLaneId, builder.getInt32Ty());
       operand = source_lane(builder, name.rsplit('_').second, lane, argument(2), argument(3));
     }
-    end_definition(builder,
-                   call_builtin(builder, Builtin::kWarp, builder.getInt32Ty(),
-                                {builder.getInt32(static_cast<uint32_t>(op)), argument(0), argument(1), operand}));
+    CallInst* call = call_builtin(builder, Builtin::kWarp, builder.getInt32Ty(),
+                                  {builder.getInt32(static_cast<uint32_t>(op)), argument(0), argument(1), operand});
+    // On the two sides of a branch it has two answers.
+    if (op == WarpOp::kActiveMask) call->setCannotMerge();
+    end_definition(builder, call);
+  }
+}
+
+void relax_alignment(Module& module) {
+  const auto relaxed = [](MaybeAlign stated) { return std::min(stated.valueOrOne(), Align(8)); };
+  for (Function& function : module) {
+    for (Argument& argument : function.args())
+      if (!argument.hasByValAttr()) argument.removeAttr(Attribute::Alignment);
+    for (Instruction& instruction : instructions(function)) {
+      if (isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic())
+        setLoadStoreAlignment(&instruction, relaxed(getLoadStoreAlignment(&instruction)));
+      if (auto* write = dyn_cast<MemIntrinsic>(&instruction)) write->setDestAlignment(relaxed(write->getDestAlign()));
+      if (auto* copy = dyn_cast<MemTransferInst>(&instruction))
+        copy->setSourceAlignment(relaxed(copy->getSourceAlign()));
+    }
   }
 }
 
