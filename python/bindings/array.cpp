@@ -68,6 +68,17 @@ Subscript subscript_from(nb::handle key, const Array& x) {
   return subscript;
 }
 
+/// NumPy's orders. "A" and "K" keep Fortran's where the array has it.
+Array copy_in_order(const Array& x, const std::string& order) {
+  if (order != "C" && order != "F" && order != "A" && order != "K")
+    fail(Cause::kValue, "order must be 'C', 'F', 'A' or 'K', not '{}'", order);
+  if (order == "C") return copy(x);
+  Dims backwards;
+  for (int axis = x.rank(); axis-- > 0;) backwards.push_back(axis);
+  const Array turned = permute(x, backwards);
+  return order == "F" || turned.is_dense() ? permute(copy(turned), backwards) : copy(x);
+}
+
 void bind_operators(nb::class_<Array>& arrays) {
   const auto any = nb::arg().none();
   const auto not_mine = [] { return nb::borrow(Py_NotImplemented); };
@@ -139,7 +150,7 @@ void bind_array(nb::module_& module) {
       .def_prop_ro("_is_dense", &Array::is_dense)
       .def_ro("_is_writable", &Array::is_writable)
       .def("item", &item_of, Unlocked(), "The one element, as a Python number.")
-      .def("copy", &copy, Unlocked(), "The same elements in memory of their own, with the last index varying fastest.")
+      .def("copy", &copy_in_order, nb::arg("order") = "C", Unlocked(), "The same elements in memory of their own.")
       .def(
           "__getitem__",
           [](const Array& self, nb::handle key) {

@@ -47,3 +47,14 @@ def test_random_choices_take_lists_and_huge_ranges():
 
 def test_a_determinant_keeps_its_digits_through_tiny_products():
     assert xp.linalg.det(put(np.diag([1e-200, 1e-120, 1e200, 1e120]))).item() == pytest.approx(1, rel=1e-12)
+
+
+@pytest.mark.parametrize("order", "CFAK")
+def test_a_copy_takes_numpys_orders(order):
+    host = sample((3, 4))
+    for view in (lambda x: x, lambda x: x.T, lambda x: x[::2, 1:]):
+        ours, theirs = view(put(host)).copy(order=order), view(host).copy(order=order)
+        assert ours.strides == theirs.strides
+        np.testing.assert_array_equal(ours.get(), theirs)
+    with pytest.raises(ValueError, match="order must be"):
+        put(host).copy("Z")
