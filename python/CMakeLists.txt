@@ -1,16 +1,20 @@
-# The Python package. build/python holds it as links to the sources, beside the compiled module.
+# The Python package. build/python holds it as links to the sources, beside the compiled modules.
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/sateen)
-file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_native NB_DOMAIN sateen NB_SUPPRESS_WARNINGS ${sources})
-build_in_batches(_native 0)
-target_include_directories(_native PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(_native PRIVATE sateen-array)
-set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/_prefix/lib)
+function(add_bindings name folder library)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  nanobind_add_module(${name} NB_DOMAIN sateen NB_SUPPRESS_WARNINGS ${sources})
+  build_in_batches(${name} 0)
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${library})
+  set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/_prefix/lib)
+endfunction()
+add_bindings(_native bindings sateen-array)
+add_bindings(_frame bindings/frame sateen-frame)
 
 file(MAKE_DIRECTORY ${package})
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/sateen sateen/*)
@@ -20,7 +24,7 @@ foreach(entry ${entries})
 endforeach()
 
 if(SKBUILD)
-  install(TARGETS _native DESTINATION sateen)
+  install(TARGETS _native _frame DESTINATION sateen)
   install(CODE "execute_process(COMMAND [[${Python_EXECUTABLE}]] [[${PROJECT_SOURCE_DIR}/scripts/copy_for_wheel.py]]
                 [[${PROJECT_BINARY_DIR}]] \"\${CMAKE_INSTALL_PREFIX}/sateen/_prefix\" COMMAND_ERROR_IS_FATAL ANY)")
 else()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sateen import array, numba
+    from sateen import frame as frame
     from sateen._devices import Device, Event, MemoryPool, Stream, devices, synchronize
     from sateen._kernel import Kernel
 
@@ -26,7 +27,8 @@ __all__ = [
     "synchronize",
 ]
 
-_PACKAGES = ("array", "numba")
+# Those that need an extra are left out of __all__, so that `import *` works without it.
+_PACKAGES = ("array", "dask", "frame", "numba")
 
 
 class DeviceError(RuntimeError):
@@ -38,10 +40,10 @@ class CompileError(Exception):
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
-        raise AttributeError(f"module 'sateen' has no attribute {name!r}")
     if name in _PACKAGES:
         return importlib.import_module(f"sateen.{name}")
+    if name not in __all__:
+        raise AttributeError(f"module 'sateen' has no attribute {name!r}")
     found = getattr(importlib.import_module("sateen._kernel" if name == "Kernel" else "sateen._devices"), name)
     globals()[name] = found
     return found

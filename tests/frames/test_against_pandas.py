@@ -14,7 +14,9 @@ def table(rows, seed):
     rng = np.random.default_rng(seed)
 
     def pick(values, dtype=None, share=0.0):
-        return pandas.Series(np.array(values, object)[rng.integers(len(values), size=rows)], dtype=dtype).mask(rng.random(rows) < share)
+        return pandas.Series(np.array(values, object)[rng.integers(len(values), size=rows)], dtype=dtype).mask(
+            rng.random(rows) < share
+        )
 
     times = pandas.Timestamp("1969-12-20") + pandas.to_timedelta(rng.integers(-(10**10), 10**10, rows), unit="s")
     return pandas.DataFrame(
@@ -34,25 +36,64 @@ def table(rows, seed):
     )
 
 
-KEYS = ["'k'", "'wide'", "'many'", "'odd'", "'flag'", "'n'", "'s'", "'c'", "'t'", "['k', 's']", "['wide', 'c', 'many', 'odd']"]
+KEYS = [
+    "'k'",
+    "'wide'",
+    "'many'",
+    "'odd'",
+    "'flag'",
+    "'n'",
+    "'s'",
+    "'c'",
+    "'t'",
+    "['k', 's']",
+    "['wide', 'c', 'many', 'odd']",
+]
 AGGREGATES = ["sum", "mean", "min", "max", "count", "var", "median", "first", "last", "nunique", "any", "all", "sem"]
 CASES = [
-    *(f"df.groupby({key}, sort={sorts}, dropna={sorts}).agg(a=('x', 'sum'), b=('small', 'size'))" for key in KEYS for sorts in (True, False)),
+    *(
+        f"df.groupby({key}, sort={sorts}, dropna={sorts}).agg(a=('x', 'sum'), b=('small', 'size'))"
+        for key in KEYS
+        for sorts in (True, False)
+    ),
     *(f"df.groupby('k', as_index=False)[['small', 'x', 'flag', 'n']].{name}()" for name in AGGREGATES),
-    *(f"df.groupby('s').x.{call}" for call in ("cumsum()", "cummax()", "shift(-1)", "rank(pct=True)", "ffill()", "bfill()", "cumcount()", "ngroup()", "head(2)", "transform('mean')", "quantile(0.3)", "agg(['min', 'std'])")),
+    *(
+        f"df.groupby('s').x.{call}"
+        for call in (
+            "cumsum()",
+            "cummax()",
+            "shift(-1)",
+            "rank(pct=True)",
+            "ffill()",
+            "bfill()",
+            "cumcount()",
+            "ngroup()",
+            "head(2)",
+            "transform('mean')",
+            "quantile(0.3)",
+            "agg(['min', 'std'])",
+        )
+    ),
     "df.groupby('k').agg({'s': 'min', 't': 'max', 'wide': 'sum', 'odd': 'sum', 'c': 'first'})",
     "df.groupby(df.k % 2).agg({'x': ['sum', 'max'], 'many': 'mean', 'k': 'prod'})",
     "df.groupby(['c', 'k'], dropna=False).size().reset_index(name='rows')",
     *(f"df.sort_values({key}, kind='stable', ascending=False, na_position='first')" for key in KEYS),
     "df.sort_values(['s', 'odd'], ascending=[True, False], ignore_index=True)",
-    *(f"df.drop_duplicates({key}, keep={keep})" for key, keep in zip(KEYS, ["'first'", "'last'", False] * 4, strict=False)),
-    *(f"df[['x', *np.atleast_1d({key}).tolist()]].merge(other[['small', *np.atleast_1d({key}).tolist()]], how='{how}')" for key in KEYS for how in ("inner", "left", "right", "outer")),
+    *(
+        f"df.drop_duplicates({key}, keep={keep})"
+        for key, keep in zip(KEYS, ["'first'", "'last'", False] * 4, strict=False)
+    ),
+    *(
+        f"df[['x', *np.atleast_1d({key}).tolist()]].merge(other[['small', *np.atleast_1d({key}).tolist()]], how='{how}')"
+        for key in KEYS
+        for how in ("inner", "left", "right", "outer")
+    ),
     "df.merge(other.drop_duplicates('k'), on='k', how='left', suffixes=('', '_right')).drop(columns='flag_right')",
     "df[['k', 'x']].merge(other[['small', 's']].astype({'small': 'int64'}), left_on='k', right_on='small', sort=True)",
     *(f"df.{name}.value_counts()" for name in ("k", "s", "c", "x")),
     "df.nlargest(7, ['k', 'many']).k, df.many.nsmallest(3)",
     "df[(df.x > 0) | df.flag & (df.s != 'a')], df[df.n > 1], df.loc[df.c == 'u', ['x', 's']]",
-    "df.query('k > @limit and (s == \"a\" | -1 < x * 2 <= 1) and c not in [\"u\"]')",
+    'df.query(\'k > @limit and (s == "a" | -1 < x * 2 <= 1) and c not in ["u"]\')',
     "df.iloc[1::2], df.iloc[-3:, 2:], df.tail(3), df.loc[1:3, 'x'], df.set_index('s').sort_index(kind='stable')",
     "df.k + df.small, df.x / df.k, df.wide * 2, df.n - df.k, 7 // (df.k + 9), -df.x, np.exp(df.x), df.x.round(2)",
     "(df.n > 1) & df.flag, (df.n > 1) | (df.n < 2).shift(), ~df.flag, df.x.clip(-1, 1), df.k.between(0, 1)",
@@ -61,7 +102,11 @@ CASES = [
     "df.k.where(df.flag), df.x.mask(df.flag, df.odd), df.s.where(df.flag, 'no'), df.k.isin([0, 9]), df.s.isin(other.s)",
     "df.k.astype(float), df.small.astype('Int64'), df.wide.astype(str), df.s.astype('category'), df.c.astype(str), df.n.astype(float)",
     "df.x.cumsum(), df.small.cumsum(), df.n.cummin(), df.s.rank(method='dense'), df.k.rank(method='max', ascending=False)",
-    *(f"df.x.rolling(4, min_periods={least}, center={least == 1}).{name}()" for name in ("sum", "mean", "min", "max", "std", "count") for least in (1, 4)),
+    *(
+        f"df.x.rolling(4, min_periods={least}, center={least == 1}).{name}()"
+        for name in ("sum", "mean", "min", "max", "std", "count")
+        for least in (1, 4)
+    ),
     "df.s.str.len(), df.s.str[1:-1], df.s.str.strip(), df.s.str.replace('a', 'äa'), df.s + '-' + df.s, df.s < 'b'",
     "df.s.str.contains('^a.*n|京'), df.s.str.startswith(('Z', 'a ')), df.s.str.endswith('2'), df.c.astype(str).str.upper()",
     "[getattr(df.t.dt, part) for part in ('year', 'quarter', 'month', 'day', 'dayofweek', 'dayofyear', 'days_in_month', 'hour', 'second')]",

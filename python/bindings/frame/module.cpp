@@ -24,7 +24,8 @@ std::optional<Array> if_any(const Array& x) { return x.memory ? std::optional(x)
 
 std::vector<frame::SortKey> sort_keys(const std::vector<std::tuple<Column, bool, bool>>& given) {
   std::vector<frame::SortKey> keys;
-  for (const auto& [column, descends, puts_missing_first] : given) keys.push_back({column, descends, puts_missing_first});
+  for (const auto& [column, descends, puts_missing_first] : given)
+    keys.push_back({column, descends, puts_missing_first});
   return keys;
 }
 
@@ -45,19 +46,27 @@ void bind_columns(nb::module_& module) {
       .def("slice", &frame::slice, Unlocked());
   module.def("concatenate", &frame::concatenate, Unlocked());
   module.def("sort_order", [](const Keys& keys) { return frame::sort_order(sort_keys(keys)); }, Unlocked());
-  module.def("top_rows", [](const Keys& keys, int64_t count) { return frame::top_rows(sort_keys(keys), count); }, Unlocked());
+  module.def(
+      "top_rows", [](const Keys& keys, int64_t count) { return frame::top_rows(sort_keys(keys), count); }, Unlocked());
 
   bind_names<frame::Join>(module, "Join", {"inner", "left", "right", "outer", "semi", "anti"});
-  module.def("join", [](const frame::Columns& left, const frame::Columns& right, frame::Join kind) {
-    const frame::Matches found = frame::join(left, right, kind);
-    return std::tuple(found.left, found.right, found.left_misses, found.right_misses);
-  }, Unlocked());
+  module.def(
+      "join",
+      [](const frame::Columns& left, const frame::Columns& right, frame::Join kind) {
+        const frame::Matches found = frame::join(left, right, kind);
+        return std::tuple(found.left, found.right, found.left_misses, found.right_misses);
+      },
+      Unlocked());
 
   bind_names<frame::Statistic>(module, "Statistic", {"sum", "mean", "min", "max", "var"});
-  module.def("rolling", [](const Column& column, int64_t length, int64_t ahead, int64_t least_count, frame::Statistic statistic, double correction) {
-    return frame::rolling(column, {length, ahead, least_count}, statistic, correction);
-  }, Unlocked());
-  bind_names<frame::DatePart>(module, "DatePart", {"year", "quarter", "month", "day", "dayofweek", "dayofyear", "days_in_month", "hour", "minute", "second", "microsecond", "nanosecond"});
+  module.def(
+      "rolling",
+      [](const Column& column, int64_t length, int64_t ahead, int64_t least_count, frame::Statistic statistic,
+         double correction) { return frame::rolling(column, {length, ahead, least_count}, statistic, correction); },
+      Unlocked());
+  bind_names<frame::DatePart>(module, "DatePart",
+                              {"year", "quarter", "month", "day", "dayofweek", "dayofyear", "days_in_month", "hour",
+                               "minute", "second", "microsecond", "nanosecond"});
   module.def("date_part", &frame::date_part, Unlocked());
 }
 
@@ -67,13 +76,15 @@ void bind_groups(nb::module_& module) {
   bind_names<frame::Interpolation>(module, "Interpolation", {"linear", "lower", "higher", "nearest", "midpoint"});
   nb::class_<Groups> groups(module, "Groups");
   groups.def(nb::init<frame::Columns, bool, bool>(), Unlocked())
-      .def_static("whole", [](int64_t rows, int device) { return Groups(rows, device); }, Unlocked())
+      .def_static(
+          "whole", [](int64_t rows, int device) { return Groups(rows, device); }, Unlocked())
       .def("__len__", &Groups::count)
       .def_prop_ro("first_rows", &Groups::first_rows, nb::rv_policy::copy);
 #define SATEEN_BIND(name) groups.def(#name, &Groups::name, Unlocked())
   SATEEN_BIND(sizes), SATEEN_BIND(counts), SATEEN_BIND(distinct_counts), SATEEN_BIND(sums), SATEEN_BIND(products);
   SATEEN_BIND(means), SATEEN_BIND(variances), SATEEN_BIND(quantiles), SATEEN_BIND(extremes), SATEEN_BIND(extreme_rows);
-  SATEEN_BIND(end_rows), SATEEN_BIND(numbers), SATEEN_BIND(places), SATEEN_BIND(earlier_rows), SATEEN_BIND(filling_rows);
+  SATEEN_BIND(end_rows), SATEEN_BIND(numbers), SATEEN_BIND(places), SATEEN_BIND(earlier_rows),
+      SATEEN_BIND(filling_rows);
   SATEEN_BIND(running), SATEEN_BIND(ranks);
 #undef SATEEN_BIND
 }

@@ -28,7 +28,9 @@ class Accessor(Mirror):
     def __init__(self, series: "Series") -> None:
         self._series = series
         # pandas says so if the dtype has no such accessor.
-        self._type = type(getattr(series.head(0)._pandas(), self._attribute)) if not self._suits(series._column) else None
+        self._type = (
+            type(getattr(series.head(0)._pandas(), self._attribute)) if not self._suits(series._column) else None
+        )
 
     def _suits(self, column: Column) -> bool:
         raise NotImplementedError
@@ -87,8 +89,13 @@ class Strings(Accessor):
         require_that(isinstance(pat, str) and case and not flags, "that pattern")
         if not regex:
             return self._tested([([pat], False, False)], na)
-        patterns = [(each.removeprefix("^").removesuffix("$").split(".*"), each[:1] == "^", each[-1:] == "$") for each in pat.split("|")]
-        require_that(all(_LITERAL.fullmatch(piece) for pieces, *_ in patterns for piece in pieces), "that regular expression")
+        patterns = [
+            (each.removeprefix("^").removesuffix("$").split(".*"), each[:1] == "^", each[-1:] == "$")
+            for each in pat.split("|")
+        ]
+        require_that(
+            all(_LITERAL.fullmatch(piece) for pieces, *_ in patterns for piece in pieces), "that regular expression"
+        )
         if ".*" in pat or "$" in pat:
             require_that(not _frame.matches(self._column.data, ["\n"], False, False).any(), "text with line breaks")
         return self._tested(patterns, na)
@@ -111,7 +118,9 @@ class Strings(Accessor):
         return self._cased(True)
 
     def _stripped(self, characters: str | None, at_start: bool, at_end: bool) -> "Series":
-        return self._changed(lambda data: _frame.stripped(data, _SPACES if characters is None else characters, at_start, at_end))
+        return self._changed(
+            lambda data: _frame.stripped(data, _SPACES if characters is None else characters, at_start, at_end)
+        )
 
     @native
     def strip(self, to_strip: str | None = None) -> "Series":
@@ -136,7 +145,11 @@ class Strings(Accessor):
         return self._sliced(key.start, key.stop, key.step)
 
     def _sliced(self, start: int | None, stop: int | None, step: int | None) -> "Series":
-        require_that(step in (None, 1) and all(each is None or (is_integer(each) and abs(each) < _FAR) for each in (start, stop)), "that slice")
+        require_that(
+            step in (None, 1)
+            and all(each is None or (is_integer(each) and abs(each) < _FAR) for each in (start, stop)),
+            "that slice",
+        )
         return self._changed(lambda data: _frame.substrings(data, start or 0, _FAR if stop is None else stop))
 
     @native
@@ -144,7 +157,12 @@ class Strings(Accessor):
         return self._sliced(start, stop, step)
 
 
-_DATE_PARTS = {"weekday": "dayofweek", "day_of_week": "dayofweek", "day_of_year": "dayofyear", "daysinmonth": "days_in_month"}
+_DATE_PARTS = {
+    "weekday": "dayofweek",
+    "day_of_week": "dayofweek",
+    "day_of_year": "dayofyear",
+    "daysinmonth": "days_in_month",
+}
 _DATE_PARTS |= {name: name for name in _frame.DatePart.__members__}
 
 

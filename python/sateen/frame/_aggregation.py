@@ -47,7 +47,9 @@ def aggregate(groups: _frame.Groups, column: Column, name: str, is_whole: bool =
         counts = groups.counts(column.data) if name == "count" else groups.distinct_counts(column.data)
         return _numbers_like(column, counts) if name == "count" and not is_whole else Column.of(counts)
     if name in ("first", "last"):
-        return column.take(groups.end_rows(column.data, name == "last"), column.kind is not Kind.NUMBER or column.dtype.kind == "f")
+        return column.take(
+            groups.end_rows(column.data, name == "last"), column.kind is not Kind.NUMBER or column.dtype.kind == "f"
+        )
     if name in ("min", "max"):
         return column.like(groups.extremes(_ordered(column).data, name == "max"))
 
@@ -86,7 +88,9 @@ def running(groups: _frame.Groups, column: Column, name: str, is_whole: bool = F
     result = groups.running(_frame.Accumulation[name], column.require(Kind.NUMBER, Kind.MASKED).data)
     require_that(column.kind is Kind.MASKED or not result.has_validity, "integers with missing keys")
     is_extreme = name in ("cummin", "cummax")
-    values = result.values.astype(column.values.dtype) if is_extreme else _totals_like(column, result.values, not is_whole)
+    values = (
+        result.values.astype(column.values.dtype) if is_extreme else _totals_like(column, result.values, not is_whole)
+    )
     return Column(_frame.Column(values, result.validity), _numbers_like(column, values).dtype, column.kind)
 
 

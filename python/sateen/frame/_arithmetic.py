@@ -136,7 +136,9 @@ def _as_operand(value: Any, beside: Column, name: str) -> Column:
         except ValueError:
             raise Unsupported("text that is no time") from None
     if beside.kind in _TEMPORAL:
-        require_that(isinstance(value, datetime.datetime | datetime.timedelta | np.datetime64 | np.timedelta64), "that operand")
+        require_that(
+            isinstance(value, datetime.datetime | datetime.timedelta | np.datetime64 | np.timedelta64), "that operand"
+        )
         require_that(not pd.isna(value), "NaT")
         return scalar_column(value, beside.data.device)
     if beside.kind is Kind.STRING:
@@ -147,7 +149,12 @@ def _as_operand(value: Any, beside: Column, name: str) -> Column:
 
 def apply(name: str, a: Any, b: Any) -> Column:
     """Each side is a column or a scalar."""
-    if all(side.is_numeric if isinstance(side, Column) else isinstance(side, _NUMBERS) and not isinstance(side, np.timedelta64) for side in (a, b)):
+    if all(
+        side.is_numeric
+        if isinstance(side, Column)
+        else isinstance(side, _NUMBERS) and not isinstance(side, np.timedelta64)
+        for side in (a, b)
+    ):
         return _on_numbers(name, a, b)
     a = a if isinstance(a, Column) else _as_operand(a, b, name)
     b = b if isinstance(b, Column) else _as_operand(b, a, name)
@@ -171,7 +178,10 @@ def replaced_where(column: Column, keeps: Array, other: Any) -> Column:
         return column
     is_whole = column.kind is Kind.NUMBER and column.dtype.kind in "iu"
     if isinstance(other, Column):
-        require_that(is_same_dtype(column.dtype, other.dtype) or (column.dtype == "float64" and other.is_numeric), f"{column.dtype} with {other.dtype}")
+        require_that(
+            is_same_dtype(column.dtype, other.dtype) or (column.dtype == "float64" and other.is_numeric),
+            f"{column.dtype} with {other.dtype}",
+        )
         return chosen(keeps, column, other)
     if is_whole and isinstance(other, float) and not other.is_integer():
         column = Column.of(column.values.astype(float))
@@ -199,7 +209,12 @@ def converted(column: Column, target: Any) -> Column:
         return decoded
     if column.is_numeric and kind is Kind.STRING and column.dtype.kind in "iu":
         return Column(_frame.decimal(column.data), dtype, kind)
-    if column.kind in _TEMPORAL and kind is column.kind and isinstance(dtype, np.dtype) and isinstance(column.dtype, np.dtype):
+    if (
+        column.kind in _TEMPORAL
+        and kind is column.kind
+        and isinstance(dtype, np.dtype)
+        and isinstance(column.dtype, np.dtype)
+    ):
         require_that(unit_of(dtype) in TICKS_IN_SECOND, str(dtype))
         return Column(_frame.Column(ticks_in(column, unit_of(dtype)), column.data.validity), dtype, kind)
     require_that(column.is_numeric and kind in (Kind.NUMBER, Kind.MASKED), f"{column.dtype} to {dtype}")
@@ -213,7 +228,9 @@ def converted(column: Column, target: Any) -> Column:
         require_that(dtype.kind == "f" or not is_changed.any(), "values that would change")
         return Column(_with_presence(result, present), dtype, kind)
     require_that(present is None or present.all(), "missing values")
-    require_that(values.dtype.kind != "f" or dtype.kind == "b" or (result == xp.trunc(values)).all(), "floats out of range")
+    require_that(
+        values.dtype.kind != "f" or dtype.kind == "b" or (result == xp.trunc(values)).all(), "floats out of range"
+    )
     return Column.of(result)
 
 

@@ -11,7 +11,12 @@ from sateen import array as xp
 from sateen._native import Array
 from sateen.frame._fallback import Unsupported, pd, require_that
 
-MASKED_ARRAYS = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "u": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
+MASKED_ARRAYS = {
+    "b": pd.arrays.BooleanArray,
+    "i": pd.arrays.IntegerArray,
+    "u": pd.arrays.IntegerArray,
+    "f": pd.arrays.FloatingArray,
+}
 STRING = pd.StringDtype(na_value=np.nan)
 _NAT = np.iinfo("int64").min
 
@@ -184,7 +189,9 @@ class Column:
         return self.like(self._data.gather(rows, may_miss))
 
     def slice(self, first: int, count: int) -> "Column":
-        return self.like(self._data[first : first + count] if self.kind is Kind.HOST else self._data.slice(first, count))
+        return self.like(
+            self._data[first : first + count] if self.kind is Kind.HOST else self._data.slice(first, count)
+        )
 
     def decoded(self) -> "Column":
         """Categories as what they stand for."""

@@ -26,18 +26,26 @@ class DataFrame(Table):
 
     _labels: Any
 
-    def __init__(self, data: Any = None, index: Any = None, columns: Any = None, dtype: Any = None, copy: Any = None) -> None:
-        parts = list(data.values()) if type(data) is dict and index is None and columns is None and dtype is None else []
+    def __init__(
+        self, data: Any = None, index: Any = None, columns: Any = None, dtype: Any = None, copy: Any = None
+    ) -> None:
+        parts = (
+            list(data.values()) if type(data) is dict and index is None and columns is None and dtype is None else []
+        )
         parts = [Series(each) if isinstance(each, Array) else each for each in parts]
         if parts and all(isinstance(each, Series) and each._index._is_like(parts[0]._index) for each in parts):
             self._become(self._of([each._column for each in parts], pd.Index(list(data)), parts[0]._index))
         else:
-            self._become(self._from_pandas(pd.DataFrame(*to_host((data, index, columns)), dtype), _native.current_device()))
+            self._become(
+                self._from_pandas(pd.DataFrame(*to_host((data, index, columns)), dtype), _native.current_device())
+            )
 
     @classmethod
     def _of(cls, columns: Sequence[Column], labels: Any, index: Index) -> Self:
         frame = cls.__new__(cls)
-        frame.__dict__.update(_columns=list(columns), _labels=labels.view(), _index=Index._of(index._labels, index._names))
+        frame.__dict__.update(
+            _columns=list(columns), _labels=labels.view(), _index=Index._of(index._labels, index._names)
+        )
         return frame
 
     @classmethod
@@ -49,7 +57,9 @@ class DataFrame(Table):
         return self._of(columns, self._labels, self._index if index is None else index)
 
     def _pandas(self) -> Any:
-        host = pd.DataFrame(dict(enumerate(each.to_series() for each in self._columns)), pd.RangeIndex(len(self)), copy=False)
+        host = pd.DataFrame(
+            dict(enumerate(each.to_series() for each in self._columns)), pd.RangeIndex(len(self)), copy=False
+        )
         host.index, host.columns = self._index._pandas(), self._labels.view()
         return host
 
@@ -57,7 +67,10 @@ class DataFrame(Table):
         return pd.DataFrame  # type: ignore[no-any-return]
 
     def _place(self, label: Any) -> int:
-        require_that(pd.api.types.is_hashable(label) and not callable(label) and not isinstance(label, slice), f"a {type(label).__name__}")
+        require_that(
+            pd.api.types.is_hashable(label) and not callable(label) and not isinstance(label, slice),
+            f"a {type(label).__name__}",
+        )
         place = self._labels.get_loc(label)
         require_that(isinstance(place, int), "a label that several columns have")
         return int(place)
@@ -70,7 +83,9 @@ class DataFrame(Table):
         names = self._index._names
         require_that(not any(self._has(each) and each in names for each in as_list(labels)), "an ambiguous label")
         return [
-            self._index._levels[names.index(each)] if isinstance(each, str) and each in names else self._columns[self._place(each)]
+            self._index._levels[names.index(each)]
+            if isinstance(each, str) and each in names
+            else self._columns[self._place(each)]
             for each in as_list(labels)
         ]
 
@@ -146,7 +161,9 @@ class DataFrame(Table):
         if isinstance(key, list | pd.Index):
             require_that(self._labels.nlevels == 1, "columns with several levels")
             return self._only([self._place(each) for each in key])
-        if isinstance(key, slice) and all(each is None or _aggregation.is_integer(each) for each in (key.start, key.stop)):
+        if isinstance(key, slice) and all(
+            each is None or _aggregation.is_integer(each) for each in (key.start, key.stop)
+        ):
             return self.iloc._get(key)
         return self._series(self._place(key))
 
@@ -181,7 +198,11 @@ class DataFrame(Table):
 
     @native
     def rename(self, *, columns: Any = None, errors: str = "ignore") -> Self:
-        return self._of(self._columns, pd.DataFrame(columns=self._labels).rename(columns=columns, errors=errors).columns, self._index)
+        return self._of(
+            self._columns,
+            pd.DataFrame(columns=self._labels).rename(columns=columns, errors=errors).columns,
+            self._index,
+        )
 
     @native
     def select_dtypes(self, include: Any = None, exclude: Any = None) -> Self:
@@ -222,12 +243,16 @@ class DataFrame(Table):
     @native
     def astype(self, dtype: Any) -> Self:
         wanted = self._by_label(dtype)
-        return self._like([self._series(k).astype(wanted[k])._column if k in wanted else each for k, each in enumerate(self._columns)])
+        return self._like(
+            [self._series(k).astype(wanted[k])._column if k in wanted else each for k, each in enumerate(self._columns)]
+        )
 
     @native
     def fillna(self, value: Any) -> Self:
         wanted = self._by_label(value)
-        return self._like([self._series(k).fillna(wanted[k])._column if k in wanted else each for k, each in enumerate(self._columns)])
+        return self._like(
+            [self._series(k).fillna(wanted[k])._column if k in wanted else each for k, each in enumerate(self._columns)]
+        )
 
     def _subset(self, labels: Any) -> list[Column]:
         return self._columns if labels is None else [self._columns[self._place(each)] for each in as_list(labels)]
@@ -242,7 +267,15 @@ class DataFrame(Table):
         return self._take(rows_where(keeps), ignore_index)
 
     @native
-    def sort_values(self, by: Any, *, ascending: Any = True, kind: str = "stable", na_position: str = "last", ignore_index: bool = False) -> Self:
+    def sort_values(
+        self,
+        by: Any,
+        *,
+        ascending: Any = True,
+        kind: str = "stable",
+        na_position: str = "last",
+        ignore_index: bool = False,
+    ) -> Self:
         return self._take(_frame.sort_order(sort_keys(self._keys(by), ascending, na_position)), ignore_index)
 
     @native
@@ -262,9 +295,14 @@ class DataFrame(Table):
         return self._without_repeats(self._subset(subset), keep, ignore_index)
 
     @native
-    def value_counts(self, subset: Any = None, normalize: bool = False, sort: bool = True, ascending: bool = False) -> Any:
+    def value_counts(
+        self, subset: Any = None, normalize: bool = False, sort: bool = True, ascending: bool = False
+    ) -> Any:
         labels = list(self._labels) if subset is None else as_list(subset)
-        require_that(len(labels) > 1 and all(each.kind is not Kind.CATEGORY for each in self._keys(labels)), "one column, or categories")
+        require_that(
+            len(labels) > 1 and all(each.kind is not Kind.CATEGORY for each in self._keys(labels)),
+            "one column, or categories",
+        )
         counts = self.groupby(labels, sort=False).size()
         counts = (counts / counts.sum()).rename("proportion") if normalize else counts.rename("count")
         return counts.sort_values(ascending=ascending) if sort else counts
@@ -293,7 +331,9 @@ class DataFrame(Table):
             require_that(other._labels.equals(self._labels) and other._index._is_like(self._index), "other labels")
             others: Sequence[Any] = other._columns
         elif isinstance(other, Series):
-            require_that(other._index._pandas().equals(self._labels) and other._column.kind is Kind.NUMBER, "other labels")
+            require_that(
+                other._index._pandas().equals(self._labels) and other._column.kind is Kind.NUMBER, "other labels"
+            )
             others = list(other.to_numpy())
         else:
             require_that(pd.api.types.is_scalar(other), f"a {type(other).__name__}")
@@ -315,7 +355,11 @@ class DataFrame(Table):
             result = self._take(rows_where(flags))
         except Unsupported as error:
             report("DataFrame.query", error)
-            named = {key: {name: to_host(each) for name, each in scope.items() if f"@{name}" in expr} for key, scope in scopes.items() if key.endswith("_dict")}
+            named = {
+                key: {name: to_host(each) for name, each in scope.items() if f"@{name}" in expr}
+                for key, scope in scopes.items()
+                if key.endswith("_dict")
+            }
             result = from_host(self._pandas().query(expr, **(options | named)))
         return self._become(result) if inplace else result
 

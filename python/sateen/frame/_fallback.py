@@ -128,7 +128,11 @@ class Intermediate(Mirror):
         if name.startswith("_"):
             raise AttributeError(name)
         found = getattr(self._host, name)
-        return (lambda *arguments, **options: call(found, arguments, options)) if inspect.ismethod(found) else from_host(found)
+        return (
+            (lambda *arguments, **options: call(found, arguments, options))
+            if inspect.ismethod(found)
+            else from_host(found)
+        )
 
     def __getitem__(self, key: Any) -> Any:
         return from_host(self._host[to_host(key)])

@@ -29,7 +29,9 @@ _DOUBTFUL = r"(?i)\s*([-+]?([\d.,]+(e[-+]?\d+)?|inf|infinity)|true|false)\s*"
 
 def _all_match(texts: Any, pattern: str) -> bool:
     parts = (texts[:64], texts)
-    return all(compute.all(compute.match_substring_regex(part, f"^(?:{pattern})$"), min_count=0).as_py() for part in parts)
+    return all(
+        compute.all(compute.match_substring_regex(part, f"^(?:{pattern})$"), min_count=0).as_py() for part in parts
+    )
 
 
 def _typed(texts: Any, decimal: str) -> Any:
@@ -47,7 +49,10 @@ def _read_text(path: Any, reading: Any, parsing: Any, wanted: list[str] | None) 
     try:
         with csv.open_csv(path, reading, parsing) as reader:
             names = reader.schema.names
-        require_that(len(names) > 1 and all(names) and len(set(names)) == len(names), "one column, or names that are empty or repeated")
+        require_that(
+            len(names) > 1 and all(names) and len(set(names)) == len(names),
+            "one column, or names that are empty or repeated",
+        )
         require_that(wanted is None or (wanted and set(wanted) <= set(names)), "those columns")
         converting = csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.large_string()),
@@ -75,15 +80,34 @@ def read_csv(
     encoding: str | None = None,
 ) -> Any:
     path = filepath_or_buffer
-    require_that(isinstance(path, str | os.PathLike) and Path(path).suffix.lower() in (".csv", ".tsv", ".txt") and Path(path).is_file(), "what is no plain file")
-    require_that(sep in (",", ";", "\t", "|") and decimal in (".", ",") and decimal != sep and type(skiprows) is int and skiprows >= 0, "those arguments")
-    require_that(all(each is None or isinstance(each, list) for each in (usecols, parse_dates)) and isinstance(dtype, dict | None), "those arguments")
+    require_that(
+        isinstance(path, str | os.PathLike)
+        and Path(path).suffix.lower() in (".csv", ".tsv", ".txt")
+        and Path(path).is_file(),
+        "what is no plain file",
+    )
+    require_that(
+        sep in (",", ";", "\t", "|")
+        and decimal in (".", ",")
+        and decimal != sep
+        and type(skiprows) is int
+        and skiprows >= 0,
+        "those arguments",
+    )
+    require_that(
+        all(each is None or isinstance(each, list) for each in (usecols, parse_dates))
+        and isinstance(dtype, dict | None),
+        "those arguments",
+    )
     reading = csv.ReadOptions(skip_rows=skiprows, encoding=encoding or "utf8")
     table = _read_text(path, reading, csv.ParseOptions(delimiter=sep, newlines_in_values=True), usecols)
     require_that(table.num_rows and set(parse_dates or ()) <= set(table.column_names), "no rows, or those dates")
     # A quotation that is never closed, or a null, would be read otherwise by pandas.
     last = table.slice(table.num_rows - 1).column(-1)[0].as_py() or ""
-    require_that(usecols is None and "\n" not in last or usecols is not None and b'"' not in Path(path).read_bytes(), "quotations that may be open")
+    require_that(
+        usecols is None and "\n" not in last or usecols is not None and b'"' not in Path(path).read_bytes(),
+        "quotations that may be open",
+    )
 
     host = {}
     for name, texts in zip(table.column_names, table.columns, strict=True):
@@ -108,7 +132,12 @@ def write(writer: Callable[..., Any], target: Any, options: dict[str, Any]) -> A
     """A file is replaced whole or not at all."""
     is_local = isinstance(target, str | os.PathLike) and "://" not in str(target)
     path = Path(target).expanduser().resolve() if is_local else None
-    if path is None or (path.exists() and not path.is_file()) or options.get("partition_cols") or not path.parent.is_dir():
+    if (
+        path is None
+        or (path.exists() and not path.is_file())
+        or options.get("partition_cols")
+        or not path.parent.is_dir()
+    ):
         return writer(target, **options)
     # The draft has the file's own name, from which pandas infers the compression.
     with tempfile.TemporaryDirectory(prefix=".sateen-", dir=path.parent) as folder:

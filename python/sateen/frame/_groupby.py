@@ -32,9 +32,14 @@ class GroupBy(Mirror):
         require_that((by is None) != (level is None) and (options["as_index"] or table.ndim == 2), "those arguments")
         for key in as_list(by if level is None else level):
             self._add_key(key, is_level=level is not None)
-        require_that(self._keys and (options["observed"] or all(each.kind is not Kind.CATEGORY for each in self._keys)), "those keys")
+        require_that(
+            self._keys and (options["observed"] or all(each.kind is not Kind.CATEGORY for each in self._keys)),
+            "those keys",
+        )
         # It is shared with the selections, and made when it is first needed.
-        self._grouping = functools.cache(functools.partial(_frame.Groups, [each.data for each in self._keys], options["sort"], not options["dropna"]))
+        self._grouping = functools.cache(
+            functools.partial(_frame.Groups, [each.data for each in self._keys], options["sort"], not options["dropna"])
+        )
 
     def _add_key(self, key: Any, is_level: bool) -> None:
         table = self._table
@@ -48,7 +53,11 @@ class GroupBy(Mirror):
             self._key_labels.append(name)
         else:
             names = table._index._names
-            require_that((isinstance(key, str) and names.count(key) == 1) or (is_level and is_integer(key) and 0 <= key < len(names)), "that key")
+            require_that(
+                (isinstance(key, str) and names.count(key) == 1)
+                or (is_level and is_integer(key) and 0 <= key < len(names)),
+                "that key",
+            )
             place = names.index(key) if key in names else key
             column, name = table._index._levels[place], names[place]
         self._keys.append(column)
@@ -69,9 +78,16 @@ class GroupBy(Mirror):
     def _pandas_of(self, labels: Sequence[Hashable] | None) -> Any:
         table = self._table
         if isinstance(table, DataFrame) and labels is not None:
-            table = table._only([k for k, label in enumerate(table._labels) if label in labels or label in self._key_labels])
+            table = table._only(
+                [k for k, label in enumerate(table._labels) if label in labels or label in self._key_labels]
+            )
         host = table._pandas()
-        by = [each.name if isinstance(each, Series) and each.name in self._key_labels and each._column in table._columns else to_host(each) for each in as_list(self._by)]
+        by = [
+            each.name
+            if isinstance(each, Series) and each.name in self._key_labels and each._column in table._columns
+            else to_host(each)
+            for each in as_list(self._by)
+        ]
         grouped = host.groupby(by if isinstance(self._by, list) else by[0], self._level, **self._options)
         return grouped if self._selection is None else grouped[self._selection]
 
@@ -82,7 +98,11 @@ class GroupBy(Mirror):
         if name in ("agg", "aggregate") and self._selection is None:
             if len(arguments) == 1 and isinstance(arguments[0], dict):
                 return self._pandas_of(list(arguments[0]))
-            if not arguments and options and all(isinstance(each, tuple) and len(each) == 2 for each in options.values()):
+            if (
+                not arguments
+                and options
+                and all(isinstance(each, tuple) and len(each) == 2 for each in options.values())
+            ):
                 return self._pandas_of([each[0] for each in options.values()])
         return self._pandas()
 
@@ -93,13 +113,24 @@ class GroupBy(Mirror):
     @native
     def __getitem__(self, key: Any) -> "GroupBy":
         table = self._table
-        require_that(isinstance(table, DataFrame) and self._selection is None and not isinstance(key, tuple) and all(map(table._has, as_list(key))), "that selection")
+        require_that(
+            isinstance(table, DataFrame)
+            and self._selection is None
+            and not isinstance(key, tuple)
+            and all(map(table._has, as_list(key))),
+            "that selection",
+        )
         selected = copy.copy(self)
         selected._selection = list(key) if isinstance(key, pd.Index) else key
         return selected
 
     def __getattr__(self, name: str) -> Any:
-        if not name.startswith("_") and not hasattr(self._pandas_type(), name) and isinstance(self._table, DataFrame) and self._table._has(name):
+        if (
+            not name.startswith("_")
+            and not hasattr(self._pandas_type(), name)
+            and isinstance(self._table, DataFrame)
+            and self._table._has(name)
+        ):
             return self[name]
         return super().__getattr__(name)
 
@@ -115,13 +146,17 @@ class GroupBy(Mirror):
         return len(self._groups)
 
     def _key_index(self) -> Index:
-        return Index._from_levels([each.take(self._groups.first_rows) for each in self._keys], self._names, self._table._device)
+        return Index._from_levels(
+            [each.take(self._groups.first_rows) for each in self._keys], self._names, self._table._device
+        )
 
     def _for_groups(self, result: Table) -> Any:
         if self._options["as_index"]:
             return result
         frame = result.to_frame() if isinstance(result, Series) else result
-        require_that(all(name is not None and name not in frame.columns for name in self._names), "keys among the results")
+        require_that(
+            all(name is not None and name not in frame.columns for name in self._names), "keys among the results"
+        )
         return frame.reset_index()
 
     def _each(self, values: Table, function: Callable[[Column], Column]) -> Any:
@@ -136,8 +171,16 @@ class GroupBy(Mirror):
 
     @native
     def size(self) -> Any:
-        name = self._table.name if isinstance(self._table, Series) else None if isinstance(self._selection, list) else self._selection
-        sizes = Series._of(Column.of(self._groups.sizes()), self._key_index(), name if self._options["as_index"] else "size")
+        name = (
+            self._table.name
+            if isinstance(self._table, Series)
+            else None
+            if isinstance(self._selection, list)
+            else self._selection
+        )
+        sizes = Series._of(
+            Column.of(self._groups.sizes()), self._key_index(), name if self._options["as_index"] else "size"
+        )
         return self._for_groups(sizes)
 
     @native
@@ -147,7 +190,10 @@ class GroupBy(Mirror):
     def _labels_of_extremes(self, are_greatest: bool) -> Any:
         index = self._table._index
         require_that(index.nlevels == 1 and len(index), "a MultiIndex, or no rows")
-        return self._each(self._values, lambda each: index._take(_aggregation.extreme_rows(self._groups, each, are_greatest))._levels[0])
+        return self._each(
+            self._values,
+            lambda each: index._take(_aggregation.extreme_rows(self._groups, each, are_greatest))._levels[0],
+        )
 
     @native
     def idxmax(self) -> Any:
@@ -165,25 +211,45 @@ class GroupBy(Mirror):
         values = self._values
         if isinstance(values, Series):
             require_that(named or isinstance(func, list), "that function")
-            jobs = [(label, values._column, each) for label, each in (named.items() if named else zip(func, func, strict=True))]
+            jobs = [
+                (label, values._column, each)
+                for label, each in (named.items() if named else zip(func, func, strict=True))
+            ]
         else:
             frame = self._table if self._selection is None else values
             assert isinstance(frame, DataFrame) and isinstance(values, DataFrame)
             if named:
-                pairs = [(each.column, each.aggfunc) if isinstance(each, pd.NamedAgg) and not getattr(each, "args", ()) and not getattr(each, "kwargs", {}) else each for each in named.values()]
+                pairs = [
+                    (each.column, each.aggfunc)
+                    if isinstance(each, pd.NamedAgg)
+                    and not getattr(each, "args", ())
+                    and not getattr(each, "kwargs", {})
+                    else each
+                    for each in named.values()
+                ]
                 require_that(all(isinstance(each, tuple) and len(each) == 2 for each in pairs), "those arguments")
                 wanted = [(label, source, each) for label, (source, each) in zip(named, pairs, strict=True)]
             else:
                 require_that(isinstance(func, dict | list), "that function")
                 table = func if isinstance(func, dict) else dict.fromkeys(values._labels, func)
                 are_nested = any(isinstance(each, list) for each in table.values())
-                wanted = [((source, each) if are_nested else source, source, each) for source in table for each in as_list(table[source])]
-            require_that(frame._labels.name is None and all(frame._has(source) for _, source, _ in wanted), "those labels")
+                wanted = [
+                    ((source, each) if are_nested else source, source, each)
+                    for source in table
+                    for each in as_list(table[source])
+                ]
+            require_that(
+                frame._labels.name is None and all(frame._has(source) for _, source, _ in wanted), "those labels"
+            )
             jobs = [(label, frame._columns[frame._place(source)], each) for label, source, each in wanted]
         require_that(jobs and all(_is_aggregate(each) for *_, each in jobs), "a function")
         labels = pd.Index([label for label, *_ in jobs])
         require_that(labels.is_unique, "a function given twice")
-        return self._for_groups(DataFrame._of([aggregate(self._groups, column, each) for _, column, each in jobs], labels, self._key_index()))
+        return self._for_groups(
+            DataFrame._of(
+                [aggregate(self._groups, column, each) for _, column, each in jobs], labels, self._key_index()
+            )
+        )
 
     aggregate = agg
 
@@ -211,7 +277,9 @@ class GroupBy(Mirror):
     def head(self, n: int = 5) -> Table:
         require_that(is_integer(n) and n >= 0, "that count")
         places = self._groups.places()
-        return (self._table if self._selection is None else self._values)._take(rows_where((places >= 0) & (places < n)))
+        return (self._table if self._selection is None else self._values)._take(
+            rows_where((places >= 0) & (places < n))
+        )
 
     @native
     def shift(self, periods: int = 1) -> Table:

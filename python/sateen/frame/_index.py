@@ -64,13 +64,17 @@ class Index(Mirror):
         if labels.levels is None and numbers is not None:
             labels.levels = [Column.of(xp.arange(numbers.start, numbers.stop, numbers.step, device=labels.device))]
         elif labels.levels is None:
-            labels.levels = [Column.from_pandas(labels.host.get_level_values(k), labels.device) for k in range(self.nlevels)]
+            labels.levels = [
+                Column.from_pandas(labels.host.get_level_values(k), labels.device) for k in range(self.nlevels)
+            ]
         return labels.levels
 
     def _pandas(self) -> Any:
         labels = self._labels
         if labels.host is None:
-            levels = [pd.Index(each.to_pandas(), dtype=each.dtype, tupleize_cols=False, copy=False) for each in self._levels]
+            levels = [
+                pd.Index(each.to_pandas(), dtype=each.dtype, tupleize_cols=False, copy=False) for each in self._levels
+            ]
             labels.host = levels[0] if len(levels) == 1 else pd.MultiIndex.from_arrays(levels)
         return (pd.Index(labels.host) if isinstance(labels.host, range) else labels.host).set_names(self._names)
 
@@ -114,7 +118,10 @@ class Index(Mirror):
     def _union(self, other: "Index") -> "Index":
         require_that(self.nlevels == other.nlevels == 1 and len(self) and len(other), "aligning those indexes")
         a, b = self._levels[0], other._levels[0]
-        require_that(is_same_dtype(a.dtype, b.dtype) and a.kind in (Kind.NUMBER, Kind.STRING), f"aligning {a.dtype} and {b.dtype}")
+        require_that(
+            is_same_dtype(a.dtype, b.dtype) and a.kind in (Kind.NUMBER, Kind.STRING),
+            f"aligning {a.dtype} and {b.dtype}",
+        )
         both = concatenated([a, b])
         name = self.name if self.name == other.name else None
         return self._from_levels([both.take(_frame.Groups([both.data], True, True).first_rows)], [name], self._device)

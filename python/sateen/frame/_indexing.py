@@ -42,7 +42,10 @@ class Locator:
     def _split(self, key: Any) -> tuple[Any, Any]:
         if not isinstance(key, tuple):
             return key, slice(None)
-        require_that(len(key) == 2 == self._table.ndim and (self._name == "iloc" or self._table._index.nlevels == 1), "that tuple")
+        require_that(
+            len(key) == 2 == self._table.ndim and (self._name == "iloc" or self._table._index.nlevels == 1),
+            "that tuple",
+        )
         return key[0], key[1]
 
     def _by_position(self, key: Any) -> Rows:
@@ -54,7 +57,11 @@ class Locator:
         if isinstance(key, slice):
             return range(count)[key]
         require_that(isinstance(key, list | np.ndarray | Array) and len(key) > 0, f"a {type(key).__name__}")
-        rows = xp.asarray(key, device=self._table._device, copy=True) if not isinstance(key, list) or all(map(is_integer, key)) else None
+        rows = (
+            xp.asarray(key, device=self._table._device, copy=True)
+            if not isinstance(key, list) or all(map(is_integer, key))
+            else None
+        )
         if rows is None or rows.dtype.kind != "i" or rows.ndim != 1:
             raise Unsupported("those positions")
         if ((rows < -count) | (rows >= count)).any():
@@ -86,7 +93,13 @@ class Locator:
     def _rows(self, key: Any) -> Rows:
         require_that(self._name == "loc" or not isinstance(key, Table), "a Series")
         flags = self._table._flags_of(key)
-        return rows_where(flags) if flags is not None else self._by_position(key) if self._name == "iloc" else self._by_label(key)
+        return (
+            rows_where(flags)
+            if flags is not None
+            else self._by_position(key)
+            if self._name == "iloc"
+            else self._by_label(key)
+        )
 
     def _selected(self, key: Any) -> Table:
         """pandas picks the columns, of a frame that holds their places."""
@@ -101,20 +114,34 @@ class Locator:
         row_key, column_key = self._split(key)
         rows, table = self._rows(row_key), self._selected(column_key)
         if isinstance(rows, int):
-            return table._column.item(rows) if isinstance(table, Series) else from_host(table._slice(rows, 1)._pandas().iloc[0])
+            return (
+                table._column.item(rows)
+                if isinstance(table, Series)
+                else from_host(table._slice(rows, 1)._pandas().iloc[0])
+            )
         if isinstance(rows, range) and rows.step == 1:
             return table._slice(min(rows.start, len(table)), len(rows))
         return table._take(self._as_array(rows))
 
     def _as_array(self, rows: Rows) -> Array:
         rows = range(rows, rows + 1) if isinstance(rows, int) else rows
-        return rows if isinstance(rows, Array) else xp.arange(rows.start, rows.stop, rows.step, device=self._table._device)
+        return (
+            rows if isinstance(rows, Array) else xp.arange(rows.start, rows.stop, rows.step, device=self._table._device)
+        )
 
     def _set(self, key: Any, value: Any) -> None:
         table, (row_key, column_key) = self._table, self._split(key)
         keeps = ~flags_at(self._as_array(self._rows(row_key)), len(table))
-        require_that(pd.api.types.is_scalar(value) or (isinstance(value, Series) and self._name == "loc"), f"a {type(value).__name__}")
-        if isinstance(table, DataFrame) and self._name == "loc" and isinstance(column_key, str) and column_key not in table:
+        require_that(
+            pd.api.types.is_scalar(value) or (isinstance(value, Series) and self._name == "loc"),
+            f"a {type(value).__name__}",
+        )
+        if (
+            isinstance(table, DataFrame)
+            and self._name == "loc"
+            and isinstance(column_key, str)
+            and column_key not in table
+        ):
             require_that(isinstance(value, str | float) or is_integer(value), "that value in a new column")
             rows = xp.where(keeps, -1, 0)
             require_that(keeps.any(), "a new column of every row")
@@ -129,6 +156,12 @@ class Locator:
             other = column_for(value, table._index)
             require_that(other.dtype == column.dtype, f"{other.dtype} among {column.dtype}")
         else:
-            require_that(not pd.isna(value) or column.kind is not Kind.NUMBER or column.dtype.kind == "f", "a missing integer")
+            require_that(
+                not pd.isna(value) or column.kind is not Kind.NUMBER or column.dtype.kind == "f", "a missing integer"
+            )
             other = repeated(scalar_column(value, table._device, column.dtype), len(table), table._device)
-        table._columns = [*table._columns[:place], _arithmetic.replaced_where(column, keeps, other), *table._columns[place + 1 :]]
+        table._columns = [
+            *table._columns[:place],
+            _arithmetic.replaced_where(column, keeps, other),
+            *table._columns[place + 1 :],
+        ]

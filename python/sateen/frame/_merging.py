@@ -19,7 +19,10 @@ def _take(column: Column, rows: Array | None, may_miss: bool = False) -> Column:
 def _shared_key(left: Column, right: Column, rows: list[Array], left_misses: bool, how: str) -> Column:
     """The left table's, or the right's in a row that only that has."""
     if not is_same_dtype(left.dtype, right.dtype):
-        require_that(how in ("inner", "left") and (left.kind is right.kind or Kind.CATEGORY in (left.kind, right.kind)), f"{left.dtype} with {right.dtype}")
+        require_that(
+            how in ("inner", "left") and (left.kind is right.kind or Kind.CATEGORY in (left.kind, right.kind)),
+            f"{left.dtype} with {right.dtype}",
+        )
         require_that(left.dtype != right.dtype, "categories in another order")
         left = left.decoded()
     if not left_misses:
@@ -40,8 +43,16 @@ def merge(
     suffixes: tuple[str | None, str | None] = ("_x", "_y"),
 ) -> DataFrame:
     require_that(isinstance(left, DataFrame) and isinstance(right, DataFrame), "what is no DataFrame")
-    require_that(how in ("inner", "left", "right", "outer") and isinstance(suffixes, tuple | list) and len(suffixes) == 2, "those arguments")
-    require_that(all(each._labels.is_unique and each._labels.nlevels == 1 and each._labels.name is None for each in (left, right)), "those columns' labels")
+    require_that(
+        how in ("inner", "left", "right", "outer") and isinstance(suffixes, tuple | list) and len(suffixes) == 2,
+        "those arguments",
+    )
+    require_that(
+        all(
+            each._labels.is_unique and each._labels.nlevels == 1 and each._labels.name is None for each in (left, right)
+        ),
+        "those columns' labels",
+    )
     if left_on is None and right_on is None:
         left_on = right_on = [label for label in left if label in right] if on is None else on
     else:
@@ -52,26 +63,39 @@ def merge(
     keys = [(left._keys([a])[0], right._keys([b])[0]) for a, b in pairs]
 
     common = [as_keys(a, b) for a, b in keys]
-    left_rows, right_rows, left_misses, right_misses = _frame.join([a for a, _ in common], [b for _, b in common], _frame.Join[how])
+    left_rows, right_rows, left_misses, right_misses = _frame.join(
+        [a for a, _ in common], [b for _, b in common], _frame.Join[how]
+    )
     rows: list[Any] = [left_rows, right_rows]
     sorts = sort or how == "outer"
     if sorts or left_misses:
-        rows = [xp.arange(len(table), device=left._device) if own is None else own for table, own in ((left, left_rows), (right, right_rows))]
+        rows = [
+            xp.arange(len(table), device=left._device) if own is None else own
+            for table, own in ((left, left_rows), (right, right_rows))
+        ]
     if sorts:
         require_that(all(is_same_dtype(a.dtype, b.dtype) for a, b in keys), "sorting keys of different types")
         # pandas sorts a missing time or category by its bits, which puts it first.
         firsts = (Kind.CATEGORY, Kind.TIME, Kind.DURATION)
-        order = _frame.sort_order([(_shared_key(a, b, rows, left_misses, how).data, False, a.kind in firsts) for a, b in keys])
+        order = _frame.sort_order(
+            [(_shared_key(a, b, rows, left_misses, how).data, False, a.kind in firsts) for a, b in keys]
+        )
         rows = [each[order] for each in rows]
 
     shared = {a: key for (a, b), key in zip(pairs, keys, strict=True) if a == b}
     clashing = {label for label in left if label in right and label not in shared}
-    require_that(not clashing or (any(suffixes) and not clashing & {label for pair in pairs for label in pair}), "those labels")
+    require_that(
+        not clashing or (any(suffixes) and not clashing & {label for pair in pairs for label in pair}), "those labels"
+    )
     labels, columns = [], []
     for table, own, misses, suffix in zip((left, right), rows, (left_misses, right_misses), suffixes, strict=True):
         for label, column in zip(table._labels, table._columns, strict=True):
             if label not in shared or table is left and len(labels) < len(left._columns):
                 labels.append(f"{label}{suffix}" if label in clashing and suffix is not None else label)
-                columns.append(_shared_key(*shared[label], rows, left_misses, how) if label in shared else _take(column, own, misses))
+                columns.append(
+                    _shared_key(*shared[label], rows, left_misses, how)
+                    if label in shared
+                    else _take(column, own, misses)
+                )
     require_that(len(set(labels)) == len(labels), "suffixes that clash")
     return DataFrame._of(columns, pd.Index(labels), Index._counting(len(columns[0]), left._device))

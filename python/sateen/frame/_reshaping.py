@@ -16,7 +16,10 @@ from sateen.frame._table import Table
 
 def _side_by_side(tables: list[Table]) -> DataFrame:
     first = tables[0]
-    require_that(all(each._index._is_like(first._index) and each._index._names == first._index._names for each in tables), "other labels")
+    require_that(
+        all(each._index._is_like(first._index) and each._index._names == first._index._names for each in tables),
+        "other labels",
+    )
     require_that(all(each.ndim == 2 or each.name is not None for each in tables), "a Series with no name")
     frames = [each.to_frame() if isinstance(each, Series) else each for each in tables]
     labels = frames[0].columns.append([each.columns for each in frames[1:]])
@@ -25,7 +28,9 @@ def _side_by_side(tables: list[Table]) -> DataFrame:
 
 @native_function
 def concat(objs: Any, *, axis: Any = 0, ignore_index: bool = False) -> Table:
-    require_that(isinstance(objs, list | tuple) and objs and all(isinstance(each, Table) for each in objs), "those objects")
+    require_that(
+        isinstance(objs, list | tuple) and objs and all(isinstance(each, Table) for each in objs), "those objects"
+    )
     tables, first = list(objs), objs[0]
     if axis in (1, "columns"):
         require_that(not ignore_index, "ignore_index")
@@ -45,12 +50,19 @@ def concat(objs: Any, *, axis: Any = 0, ignore_index: bool = False) -> Table:
 
 
 @native_function
-def melt(frame: DataFrame, id_vars: Any = None, value_vars: Any = None, var_name: Any = None, value_name: Any = "value") -> DataFrame:
-    require_that(isinstance(frame, DataFrame) and frame._labels.nlevels == 1 and frame._labels.is_unique, "those columns")
+def melt(
+    frame: DataFrame, id_vars: Any = None, value_vars: Any = None, var_name: Any = None, value_name: Any = "value"
+) -> DataFrame:
+    require_that(
+        isinstance(frame, DataFrame) and frame._labels.nlevels == 1 and frame._labels.is_unique, "those columns"
+    )
     kept = [] if id_vars is None else as_list(id_vars)
     melted = [each for each in (frame if value_vars is None else as_list(value_vars)) if each not in kept]
     labels = [*kept, var_name or frame._labels.name or "variable", value_name]
-    require_that(melted and all(map(frame._has, kept + melted)) and value_name not in frame and len(set(labels)) == len(labels), "those labels")
+    require_that(
+        melted and all(map(frame._has, kept + melted)) and value_name not in frame and len(set(labels)) == len(labels),
+        "those labels",
+    )
     places = xp.arange(len(frame) * len(melted), device=frame._device)
     rows, sources = places % max(len(frame), 1), places // max(len(frame), 1)
     names = Column.from_pandas(frame[melted].columns, frame._device).take(sources)
@@ -58,9 +70,17 @@ def melt(frame: DataFrame, id_vars: Any = None, value_vars: Any = None, var_name
     return DataFrame._of(columns, pd.Index(labels), Index._counting(places.size, frame._device))
 
 
-def _pivoted(data: DataFrame, values: Any, index: list[Any], columns: list[Any], aggfunc: Any, fill_value: Any) -> DataFrame:
+def _pivoted(
+    data: DataFrame, values: Any, index: list[Any], columns: list[Any], aggfunc: Any, fill_value: Any
+) -> DataFrame:
     require_that(isinstance(aggfunc, str) and aggfunc in AGGREGATES and aggfunc != "size", "that function")
-    require_that(index and len(columns) <= 1 and all(map(data._has, [values, *index, *columns])) and values not in index + columns, "those labels")
+    require_that(
+        index
+        and len(columns) <= 1
+        and all(map(data._has, [values, *index, *columns]))
+        and values not in index + columns,
+        "those labels",
+    )
     long = data.groupby(index + columns)[values].agg(aggfunc).dropna()
     require_that(len(long) and long._column.kind is Kind.NUMBER and long.dtype.kind != "b", "those values")
     if not columns:
@@ -80,7 +100,16 @@ def _pivoted(data: DataFrame, values: Any, index: list[Any], columns: list[Any],
     )
 
 
-def pivot_table(data: Any, values: Any = None, index: Any = None, columns: Any = None, aggfunc: Any = "mean", fill_value: Any = None, *others: Any, **options: Any) -> Any:
+def pivot_table(
+    data: Any,
+    values: Any = None,
+    index: Any = None,
+    columns: Any = None,
+    aggfunc: Any = "mean",
+    fill_value: Any = None,
+    *others: Any,
+    **options: Any,
+) -> Any:
     down, across = ([] if each is None else as_list(each) for each in (index, columns))
     try:
         require_that(isinstance(data, DataFrame) and not others and not options, "those arguments")

@@ -14,7 +14,9 @@ from sateen.frame._table import Table
 class Rolling(Mirror):
     def __init__(self, table: Table, window: int, min_periods: int | None, center: bool) -> None:
         least = window if min_periods is None else min_periods
-        require_that(is_integer(window) and is_integer(least) and 0 <= least <= window and 0 < window < 2**62, "that window")
+        require_that(
+            is_integer(window) and is_integer(least) and 0 <= least <= window and 0 < window < 2**62, "that window"
+        )
         self._table, self._window, self._least, self._is_centred = table, window, least, center
 
     def _pandas(self) -> Any:

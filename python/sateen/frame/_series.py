@@ -32,7 +32,9 @@ def column_for(value: Any, index: Index) -> Column:
     elif pd.api.types.is_scalar(value):
         return repeated(scalar_column(value, index._device), len(index), index._device)
     else:
-        is_line = isinstance(value, list | range | pd.api.extensions.ExtensionArray) or (isinstance(value, np.ndarray) and value.ndim == 1)
+        is_line = isinstance(value, list | range | pd.api.extensions.ExtensionArray) or (
+            isinstance(value, np.ndarray) and value.ndim == 1
+        )
         require_that(is_line and len(value) > 0, f"a {type(value).__name__}")
         column = Column.from_pandas(pd.Series(value), index._device)
     if len(column) != len(index):
@@ -45,12 +47,16 @@ class Series(Table):
 
     name: Hashable
 
-    def __init__(self, data: Any = None, index: Any = None, dtype: Any = None, name: Hashable = None, copy: Any = None) -> None:
+    def __init__(
+        self, data: Any = None, index: Any = None, dtype: Any = None, name: Hashable = None, copy: Any = None
+    ) -> None:
         if isinstance(data, Array) and data.ndim == 1 and index is None and dtype is None:
             labels = Index._counting(data.size, data._ordinal)
             self._become(self._of(column_for(data, labels), labels, name))
         else:
-            self._become(self._from_pandas(pd.Series(to_host(data), to_host(index), dtype, name), _native.current_device()))
+            self._become(
+                self._from_pandas(pd.Series(to_host(data), to_host(index), dtype, name), _native.current_device())
+            )
 
     @classmethod
     def _of(cls, column: Column, index: Index, name: Hashable) -> Self:
@@ -129,7 +135,9 @@ class Series(Table):
         (self.iloc if self._is_by_position(key) else self.loc)._set(key, value)
 
     def _is_by_position(self, key: Any) -> bool:
-        return isinstance(key, slice) and all(each is None or _aggregation.is_integer(each) for each in (key.start, key.stop))
+        return isinstance(key, slice) and all(
+            each is None or _aggregation.is_integer(each) for each in (key.start, key.stop)
+        )
 
     def _operate(self, name: str, other: Any, is_reflected: bool) -> Self:
         own, index, label = self._column, self._index, self.name
@@ -149,7 +157,11 @@ class Series(Table):
 
     def _reduce(self, name: str, **options: Any) -> Any:
         column = self._column
-        if column.kind is Kind.NUMBER and len(column) and (name in ("min", "max", "sum") or (name == "mean" and column.dtype.kind == "f")):
+        if (
+            column.kind is Kind.NUMBER
+            and len(column)
+            and (name in ("min", "max", "sum") or (name == "mean" and column.dtype.kind == "f"))
+        ):
             # With no NaN, an array's own reduction is right.
             result = getattr(xp, name)(column.values)
             if (number := result.item()) == number:
@@ -178,7 +190,9 @@ class Series(Table):
         require_that(self._column.require(Kind.NUMBER).dtype.kind != "b", "booleans")
         shares = {"25%": 0.25, "50%": 0.5, "75%": 0.75}
         found = {name: self._reduce(name) for name in ("count", "mean", "std", "min")}
-        found |= {name: self._reduce("quantile", q=share) for name, share in shares.items()} | {"max": self._reduce("max")}
+        found |= {name: self._reduce("quantile", q=share) for name, share in shares.items()} | {
+            "max": self._reduce("max")
+        }
         return self._from_pandas(pd.Series(found, dtype=float, name=self.name), self._device)
 
     @native
@@ -237,7 +251,9 @@ class Series(Table):
     def between(self, left: Any, right: Any, inclusive: str = "both") -> Any:
         require_that(inclusive in ("both", "neither", "left", "right"), "that `inclusive`")
         above = self._operate("ge" if inclusive in ("both", "left") else "gt", left, False)
-        return above._operate("and", self._operate("le" if inclusive in ("both", "right") else "lt", right, False), False)
+        return above._operate(
+            "and", self._operate("le" if inclusive in ("both", "right") else "lt", right, False), False
+        )
 
     @native
     def isin(self, values: Any) -> Self:
@@ -265,7 +281,9 @@ class Series(Table):
         return self._like([_aggregation.take_if_found(table._column, table._index._rows_of(own))])
 
     @native
-    def sort_values(self, *, ascending: Any = True, kind: str = "stable", na_position: str = "last", ignore_index: bool = False) -> Self:
+    def sort_values(
+        self, *, ascending: Any = True, kind: str = "stable", na_position: str = "last", ignore_index: bool = False
+    ) -> Self:
         return self._take(_frame.sort_order(sort_keys(self._columns, ascending, na_position)), ignore_index)
 
     @native
@@ -290,7 +308,9 @@ class Series(Table):
         return self._without_repeats(self._columns, "first", True)._pandas().unique()
 
     @native
-    def value_counts(self, normalize: bool = False, sort: bool = True, ascending: bool = False, *, dropna: bool = True) -> Self:
+    def value_counts(
+        self, normalize: bool = False, sort: bool = True, ascending: bool = False, *, dropna: bool = True
+    ) -> Self:
         column = self._column.require(Kind.NUMBER, Kind.STRING, Kind.CATEGORY, Kind.TIME, Kind.DURATION)
         require_that(getattr(column.dtype, "na_value", None) is not pd.NA, str(column.dtype))
         groups = _frame.Groups([column.data], column.kind is Kind.CATEGORY, not dropna)
@@ -301,7 +321,9 @@ class Series(Table):
             counts[labels.values] = found
             labels = column.like(_frame.Column(xp.arange(counts.size, dtype=labels.values.dtype, device=self._device)))
         index = Index._from_levels([labels], [self.name], self._device)
-        result = self._of(Column.of(counts / counts.sum() if normalize else counts), index, "proportion" if normalize else "count")
+        result = self._of(
+            Column.of(counts / counts.sum() if normalize else counts), index, "proportion" if normalize else "count"
+        )
         return result.sort_values(ascending=ascending) if sort else result
 
     @native
@@ -314,7 +336,9 @@ class Series(Table):
         from sateen.frame._dataframe import DataFrame
 
         label = self.name if name is ... else name
-        return DataFrame._of(self._columns, pd.RangeIndex(1) if name is ... and label is None else pd.Index([label]), self._index)
+        return DataFrame._of(
+            self._columns, pd.RangeIndex(1) if name is ... and label is None else pd.Index([label]), self._index
+        )
 
     @native
     def reset_index(self, *, drop: bool = False, name: Any = ...) -> Any:
@@ -329,7 +353,15 @@ class Series(Table):
 
 
 def _add_reduction(name: str) -> None:
-    def reduce(self: Series, *, axis: Any = None, dtype: None = None, out: None = None, skipna: bool = True, ddof: int | None = None) -> Any:
+    def reduce(
+        self: Series,
+        *,
+        axis: Any = None,
+        dtype: None = None,
+        out: None = None,
+        skipna: bool = True,
+        ddof: int | None = None,
+    ) -> Any:
         require_that(axis in (None, 0) and dtype is None and out is None and skipna, "those arguments")
         require_that(ddof is None or name in ("var", "std", "sem"), "ddof")
         return self._reduce(name) if ddof is None else self._reduce(name, ddof=ddof)

@@ -1,7 +1,7 @@
 """What a Series and a DataFrame share: columns beside an index, and what is done to their rows or to each alike."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -98,7 +98,9 @@ class Table(Mirror):
     def index(self, labels: Any) -> None:
         index = labels if isinstance(labels, Index) else Index._from_pandas(pd.Index(to_host(labels)), self._device)
         if len(index) != len(self):
-            raise ValueError(f"Length mismatch: Expected axis has {len(self)} elements, new values have {len(index)} elements")
+            raise ValueError(
+                f"Length mismatch: Expected axis has {len(self)} elements, new values have {len(index)} elements"
+            )
         self._index = Index._of(index._labels, index._names)
 
     @property
@@ -191,7 +193,13 @@ class Table(Mirror):
             name = operator if inputs[0] is self else _SWAPPED.get(operator, f"r{operator}")
             return getattr(self, f"__{name}__")(inputs[inputs[0] is self])
         function = getattr(xp, ufunc.__name__.replace("arc", "a").replace("absolute", "abs"), None)
-        if method == "__call__" and not options and len(inputs) == 1 and function and all(each.kind is Kind.NUMBER and each.dtype.itemsize >= 4 for each in self._columns):
+        if (
+            method == "__call__"
+            and not options
+            and len(inputs) == 1
+            and function
+            and all(each.kind is Kind.NUMBER and each.dtype.itemsize >= 4 for each in self._columns)
+        ):
             return self._map(lambda each: Column.of(function(each.values)))
         report(f"numpy.{ufunc.__name__}")
         return call(getattr(ufunc, method), inputs, options)
@@ -206,7 +214,11 @@ class Table(Mirror):
         return self.copy()
 
     def pipe(self, func: Any, *arguments: Any, **options: Any) -> Any:
-        return func[0](*arguments, **options, **{func[1]: self}) if isinstance(func, tuple) else func(self, *arguments, **options)
+        return (
+            func[0](*arguments, **options, **{func[1]: self})
+            if isinstance(func, tuple)
+            else func(self, *arguments, **options)
+        )
 
     def head(self, n: int = 5) -> Self:
         return self._slice(0, len(range(len(self))[:n]))
@@ -216,12 +228,18 @@ class Table(Mirror):
         return self._slice(len(self) - count, count)
 
     @native
-    def sort_index(self, *, ascending: Any = True, kind: str = "stable", na_position: str = "last", ignore_index: bool = False) -> Self:
+    def sort_index(
+        self, *, ascending: Any = True, kind: str = "stable", na_position: str = "last", ignore_index: bool = False
+    ) -> Self:
         return self._take(_frame.sort_order(sort_keys(self._index._levels, ascending, na_position)), ignore_index)
 
     def _top(self, columns: Sequence[Column], n: int, are_largest: bool) -> Self:
         require_that(is_integer(n), "that count")
-        keys = sort_keys([each.require(Kind.NUMBER, Kind.MASKED, Kind.TIME, Kind.DURATION) for each in columns], not are_largest, "last")
+        keys = sort_keys(
+            [each.require(Kind.NUMBER, Kind.MASKED, Kind.TIME, Kind.DURATION) for each in columns],
+            not are_largest,
+            "last",
+        )
         return self._take(_frame.top_rows(keys, n))
 
     def _without_repeats(self, columns: Sequence[Column], keep: Any, ignore_index: bool) -> Self:
@@ -241,7 +259,9 @@ class Table(Mirror):
 
     def _filled(self, looks_ahead: bool) -> Self:
         whole = self._whole()
-        return self._map(lambda each: each if each.present() is None else each.take(whole.filling_rows(each.data, looks_ahead), True))
+        return self._map(
+            lambda each: each if each.present() is None else each.take(whole.filling_rows(each.data, looks_ahead), True)
+        )
 
     @native
     def ffill(self) -> Self:
@@ -260,10 +280,23 @@ class Table(Mirror):
 
     @native
     def diff(self, periods: int = 1) -> Self:
-        require_that(len(self) and periods and all(each.kind is not Kind.NUMBER or each.dtype.itemsize >= 4 for each in self._columns), "those types")
+        require_that(
+            len(self)
+            and periods
+            and all(each.kind is not Kind.NUMBER or each.dtype.itemsize >= 4 for each in self._columns),
+            "those types",
+        )
         earlier = self.shift(periods)._columns
         # NumPy's integers are subtracted before they become floats.
-        require_that(all(each.dtype.kind not in "iu" or each.kind is Kind.MASKED or (each.dtype == "int64" and (abs(each.values) < 2**52).all()) for each in self._columns), "integers that may wrap")
+        require_that(
+            all(
+                each.dtype.kind not in "iu"
+                or each.kind is Kind.MASKED
+                or (each.dtype == "int64" and (abs(each.values) < 2**52).all())
+                for each in self._columns
+            ),
+            "integers that may wrap",
+        )
         return self._like([_arithmetic.apply("sub", a, b) for a, b in zip(self._columns, earlier, strict=True)])
 
     @native
@@ -292,22 +325,44 @@ class Table(Mirror):
     def round(self, decimals: int = 0) -> Self:
         require_that(is_integer(decimals) and 0 <= decimals <= 15, "those decimals")
         scale = 10.0**decimals
-        return self._map(lambda each: each.with_values(xp.round(each.values * scale) / scale) if each.dtype.kind == "f" else each)
+        return self._map(
+            lambda each: each.with_values(xp.round(each.values * scale) / scale) if each.dtype.kind == "f" else each
+        )
 
     __round__ = round
 
     @native
     def clip(self, lower: Any = None, upper: Any = None) -> Self:
         bounds = [each for each in (lower, upper) if each is not None]
-        require_that(all(type(each) in (int, float) and each == each for each in bounds) and bounds == sorted(bounds), "those bounds")
-        are_whole = all(is_integer(each) for each in bounds) and all(each.dtype.kind == "f" or each.dtype == "int64" for each in self._columns)
+        require_that(
+            all(type(each) in (int, float) and each == each for each in bounds) and bounds == sorted(bounds),
+            "those bounds",
+        )
+        are_whole = all(is_integer(each) for each in bounds) and all(
+            each.dtype.kind == "f" or each.dtype == "int64" for each in self._columns
+        )
         return self._numbers(lambda values: xp.clip(values, lower, upper), "if" if are_whole else "f")
 
     @native
-    def groupby(self, by: Any = None, level: Any = None, *, as_index: bool = True, sort: bool = True, group_keys: bool = True, observed: bool = True, dropna: bool = True) -> "GroupBy":
+    def groupby(
+        self,
+        by: Any = None,
+        level: Any = None,
+        *,
+        as_index: bool = True,
+        sort: bool = True,
+        group_keys: bool = True,
+        observed: bool = True,
+        dropna: bool = True,
+    ) -> "GroupBy":
         from sateen.frame._groupby import GroupBy
 
-        return GroupBy(self, by, level, {"as_index": as_index, "sort": sort, "group_keys": group_keys, "observed": observed, "dropna": dropna})
+        return GroupBy(
+            self,
+            by,
+            level,
+            {"as_index": as_index, "sort": sort, "group_keys": group_keys, "observed": observed, "dropna": dropna},
+        )
 
     @native
     def rolling(self, window: int, min_periods: int | None = None, center: bool = False) -> "Rolling":

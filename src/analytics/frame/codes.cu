@@ -73,44 +73,52 @@ Coding by_hashing(const Work& work, const Column& own, const std::optional<Colum
     const Array numbering = starts_of(work, size, [table](int64_t slot) { return table.slots[slot] != 0; });
     const uint64_t range = fetch(numbering, size);
     const int64_t *code_of = work.read<int64_t>(numbering), of_null = counts_nulls ? range : -1;
-    const auto as_codes = [&](const Array& codes) { return Codes{{codes}, codes.size(), 0, range + counts_nulls, false, false}; };
+    const auto as_codes = [&](const Array& codes) {
+      return Codes{{codes}, codes.size(), 0, range + counts_nulls, false, false};
+    };
     Coding coding{as_codes(codes_in(work, rows, range + 1, [=, found = numbers_of(work, {slots})](int64_t i) {
       return found.integer(i) < 0 ? of_null : code_of[found.integer(i)];
     }))};
     if (other)
-      coding.other = as_codes(codes_in(work, other->size(), range + 1, [=, wanted = numbers_of(work, *other)](int64_t i) {
-        if (!wanted.has(i)) return of_null;
-        const int64_t slot = table.find(wanted.key(i));
-        return slot < 0 ? -1 : code_of[slot];
-      }));
+      coding.other =
+          as_codes(codes_in(work, other->size(), range + 1, [=, wanted = numbers_of(work, *other)](int64_t i) {
+            if (!wanted.has(i)) return of_null;
+            const int64_t slot = table.find(wanted.key(i));
+            return slot < 0 ? -1 : code_of[slot];
+          }));
     return coding;
   }
 }
 
 /// A short string is its own word. A longer one's is a hash, whose last byte tells it from those.
 Column words_of(const Work& work, const Column& column, uint64_t seed) {
-  return {tabulate<uint64_t>(work, column.size(), Type::kUint64, [seed, strings = strings_of(work, column)](int64_t i) {
-    const Text text = strings[i];
-    if (text.size < 8) return text.word_at(0);
-    uint64_t hash = mixed(seed + text.size), word;
-    for (int64_t place = 0; place < text.size; place += 8) {
-      __builtin_memcpy(&word, text.bytes + (place + 8 < text.size ? place : text.size - 8), 8);
-      hash = mixed(hash ^ word) + seed;
-    }
-    return (hash ^ hash >> 29) | 8;
-  }), column.validity};
+  return {tabulate<uint64_t>(work, column.size(), Type::kUint64,
+                             [seed, strings = strings_of(work, column)](int64_t i) {
+                               const Text text = strings[i];
+                               if (text.size < 8) return text.word_at(0);
+                               uint64_t hash = mixed(seed + text.size), word;
+                               for (int64_t place = 0; place < text.size; place += 8) {
+                                 __builtin_memcpy(&word, text.bytes + (place + 8 < text.size ? place : text.size - 8),
+                                                  8);
+                                 hash = mixed(hash ^ word) + seed;
+                               }
+                               return (hash ^ hash >> 29) | 8;
+                             }),
+          column.validity};
 }
 
 /// Each long string is then compared with the first that has its code, so a hash alone decides nothing.
 Coding of_strings(const Work& work, const Column& own, const std::optional<Column>& other, bool counts_nulls) {
   for (uint64_t seed = 1;; seed = mixed(seed)) {
-    Coding coding = by_hashing(work, words_of(work, own, seed), other ? std::optional(words_of(work, *other, seed)) : other, counts_nulls);
+    Coding coding = by_hashing(work, words_of(work, own, seed),
+                               other ? std::optional(words_of(work, *other, seed)) : other, counts_nulls);
     const Array firsts = first_rows(work, coding.own), differs = zeros(work, 1, Type::kUint64);
     const auto compare = [&](const Column& column, const Codes& codes) {
       each_row(work, column.size(),
                [strings = strings_of(work, column), models = strings_of(work, own), code = codes.read(work),
                 first = work.read<int64_t>(firsts), flag = work.write<uint64_t>(differs)](int64_t i) {
-                 if (strings.validity[i] && strings[i].size >= 8 && code[i] >= 0 && !strings[i].equals(models[first[code[i]]]))
+                 if (strings.validity[i] && strings[i].size >= 8 && code[i] >= 0 &&
+                     !strings[i].equals(models[first[code[i]]]))
                    shared_store(flag, 1);
                });
     };
@@ -120,16 +128,19 @@ Coding of_strings(const Work& work, const Column& own, const std::optional<Colum
   }
 }
 
-Coding of_column(const Work& work, const Column& own, const std::optional<Column>& other, bool counts_nulls, uint64_t most) {
+Coding of_column(const Work& work, const Column& own, const std::optional<Column>& other, bool counts_nulls,
+                 uint64_t most) {
   if (other && (other->is_string() != own.is_string() || other->values.type != own.values.type))
     fail(Cause::kType, "keys that are compared must have one type");
   if (own.is_string()) return of_strings(work, own, other, counts_nulls);
   if (!array::is_floating(own.values.type)) {
     const auto [low, high] = key_range(work, own);
     if (low > high || high - low < most) {
-      const uint64_t least = low ^ (own.values.type == Type::kUint64 ? 0 : kTopBit), range = low > high ? 0 : high - low + 1;
+      const uint64_t least = low ^ (own.values.type == Type::kUint64 ? 0 : kTopBit),
+                     range = low > high ? 0 : high - low + 1;
       const bool has_nulls = counts_nulls && own.has_validity();
-      return {{own, own.size(), least, range, has_nulls}, {other.value_or(Column()), other ? other->size() : 0, least, range, has_nulls}};
+      return {{own, own.size(), least, range, has_nulls},
+              {other.value_or(Column()), other ? other->size() : 0, least, range, has_nulls}};
     }
   }
   return by_hashing(work, own, other, counts_nulls);
@@ -138,10 +149,11 @@ Coding of_column(const Work& work, const Column& own, const std::optional<Column
 /// Each code is a digit.
 Codes paired(const Work& work, const Codes& major, const Codes& minor) {
   const int64_t base = minor.count(), range = major.count() * base;
-  const Array codes = codes_in(work, major.rows, range, [base, first = major.read(work), second = minor.read(work)](int64_t i) {
-    const int64_t high = first[i], low = second[i];
-    return (high | low) < 0 ? -1 : high * base + low;
-  });
+  const Array codes =
+      codes_in(work, major.rows, range, [base, first = major.read(work), second = minor.read(work)](int64_t i) {
+        const int64_t high = first[i], low = second[i];
+        return (high | low) < 0 ? -1 : high * base + low;
+      });
   return {{codes}, major.rows, 0, static_cast<uint64_t>(range), false, major.are_ordered && minor.are_ordered};
 }
 
@@ -153,26 +165,35 @@ Coding packed(const Work& work, const Coding& coding, bool has_others) {
     return Column{is_plain ? codes.column.values : integers(work, codes.rows, [code](int64_t i) { return code[i]; }),
                   bitmap(work, codes.rows, [code](int64_t i) { return code[i] >= 0; })};
   };
-  return by_hashing(work, as_column(coding.own), has_others ? std::optional(as_column(coding.other)) : std::nullopt, false);
+  return by_hashing(work, as_column(coding.own), has_others ? std::optional(as_column(coding.other)) : std::nullopt,
+                    false);
 }
 
 }  // namespace
 
 Coding encode(const Work& work, const Columns& keys, const Columns& others, bool counts_nulls) {
   const bool has_others = !others.empty();
-  if (keys.empty() || (has_others && others.size() != keys.size())) fail(Cause::kValue, "each table needs the same number of keys, at least one");
+  if (keys.empty() || (has_others && others.size() != keys.size()))
+    fail(Cause::kValue, "each table needs the same number of keys, at least one");
   for (const Columns* table : {&keys, &others})
     for (const Column& column : *table)
-      if (column.size() != table->front().size()) fail(Cause::kValue, "keys of {} and {} rows are not of one table", table->front().size(), column.size());
-  const uint64_t most = 2 * keys[0].size() + 1024, most_digit = keys.size() == 1 ? most : std::max<uint64_t>(most, INT32_MAX);
+      if (column.size() != table->front().size())
+        fail(Cause::kValue, "keys of {} and {} rows are not of one table", table->front().size(), column.size());
+  const uint64_t most = 2 * keys[0].size() + 1024,
+                 most_digit = keys.size() == 1 ? most : std::max<uint64_t>(most, INT32_MAX);
   Coding coding;
   for (size_t k = 0; k < keys.size(); ++k) {
-    const Coding digit = of_column(work, keys[k], has_others ? std::optional(others[k]) : std::nullopt, counts_nulls, most_digit);
+    const Coding digit =
+        of_column(work, keys[k], has_others ? std::optional(others[k]) : std::nullopt, counts_nulls, most_digit);
     int64_t product = 0;
-    if (k > 0 && __builtin_mul_overflow(coding.own.count(), digit.own.count(), &product)) coding = packed(work, coding, has_others);
     if (k > 0 && __builtin_mul_overflow(coding.own.count(), digit.own.count(), &product))
-      fail(Cause::kValue, "two keys have {} and {} values, whose pairs 63 bits cannot number", coding.own.count(), digit.own.count());
-    coding = k == 0 ? digit : Coding{paired(work, coding.own, digit.own), has_others ? paired(work, coding.other, digit.other) : Codes()};
+      coding = packed(work, coding, has_others);
+    if (k > 0 && __builtin_mul_overflow(coding.own.count(), digit.own.count(), &product))
+      fail(Cause::kValue, "two keys have {} and {} values, whose pairs 63 bits cannot number", coding.own.count(),
+           digit.own.count());
+    coding = k == 0 ? digit
+                    : Coding{paired(work, coding.own, digit.own),
+                             has_others ? paired(work, coding.other, digit.other) : Codes()};
   }
   return std::cmp_greater(coding.own.count(), most + 1) ? packed(work, coding, has_others) : coding;
 }
@@ -180,16 +201,19 @@ Coding encode(const Work& work, const Columns& keys, const Columns& others, bool
 int64_t copies_for(const Work& work, const Codes& codes, int width) {
   const libs::Device& device = *work.context().device;
   const int64_t size = std::max<int64_t>(codes.count() * width, 16);
-  if (device.host_may_compute) return codes.rows >= 1 << 15 && size * device.processors <= 2 * codes.rows ? device.processors : 1;
+  if (device.host_may_compute)
+    return codes.rows >= 1 << 15 && size * device.processors <= 2 * codes.rows ? device.processors : 1;
   // As many as a GPU's second cache holds with ease.
-  return std::bit_floor(static_cast<uint64_t>(std::clamp<int64_t>(std::min<int64_t>(codes.rows, 1 << 20) / size, 1, 4096)));
+  return std::bit_floor(
+      static_cast<uint64_t>(std::clamp<int64_t>(std::min<int64_t>(codes.rows, 1 << 20) / size, 1, 4096)));
 }
 
 Array merged(const Array& copies, int64_t count, Merge merge) {
   if (count == 1) return copies;
   const Array each = *view_as(copies, {count, -1});
   const array::Axes first{array::Dims{0}};
-  return merge == Merge::kAdd ? accumulate(array::Reduction::kSum, each, first) : extreme(array::Reduction::kMaximum, each, first);
+  return merge == Merge::kAdd ? accumulate(array::Reduction::kSum, each, first)
+                              : extreme(array::Reduction::kMaximum, each, first);
 }
 
 Array first_rows(const Work& work, const Codes& codes) {
@@ -205,7 +229,8 @@ Array count_rows(const Work& work, const Codes& codes) {
 std::pair<uint64_t, uint64_t> key_range(const Work& work, const Column& column) {
   const Numbers numbers = numbers_of(work, column);
   if (!numbers.are_real() && !column.has_validity() && column.size() > 1 << 15) {
-    const Array least = extreme(array::Reduction::kMinimum, column.values, {}), most = extreme(array::Reduction::kMaximum, column.values, {});
+    const Array least = extreme(array::Reduction::kMinimum, column.values, {}),
+                most = extreme(array::Reduction::kMaximum, column.values, {});
     const uint64_t flip = numbers.type == Type::kUint64 ? 0 : kTopBit;
     return {fetch(least) ^ flip, fetch(most) ^ flip};
   }

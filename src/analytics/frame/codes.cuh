@@ -32,7 +32,9 @@ struct Codes {
       return code < range ? code : -1;
     }
   };
-  Reader read(const Work& work) const { return {numbers_of(work, column), least, range, counts_nulls ? count() - 1 : -1}; }
+  Reader read(const Work& work) const {
+    return {numbers_of(work, column), least, range, counts_nulls ? count() - 1 : -1};
+  }
 };
 
 /// Codes for some keys, and the same codes for those of another table, where a key that the first lacks has none.
@@ -50,13 +52,16 @@ struct Cells {
 
   SATEEN_ANYWHERE void add(int k, uint64_t amount) const {
 #ifdef __CUDA_ARCH__
-    if constexpr (kAreShared) return amount == 0 ? void() : void(atomicAdd(reinterpret_cast<unsigned long long*>(at + k), amount));
+    if constexpr (kAreShared)
+      return amount == 0 ? void() : void(atomicAdd(reinterpret_cast<unsigned long long*>(at + k), amount));
 #endif
     at[k] += amount;
   }
   SATEEN_ANYWHERE void raise(int k, uint64_t value) const {
 #ifdef __CUDA_ARCH__
-    if constexpr (kAreShared) return shared_load(at + k) >= value ? void() : void(atomicMax(reinterpret_cast<unsigned long long*>(at + k), value));
+    if constexpr (kAreShared)
+      return shared_load(at + k) >= value ? void()
+                                          : void(atomicMax(reinterpret_cast<unsigned long long*>(at + k), value));
 #endif
     at[k] = at[k] < value ? value : at[k];
   }
@@ -81,7 +86,8 @@ Array fold(const Work& work, const Codes& codes, int width, Merge merge, const S
   const libs::Context& context = work.context();
   if (!context.device->host_may_compute) {
     libs::for_each(rows, context, [=](int64_t i) {
-      if (const int64_t code = reader[i]; code >= 0) step(i, Cells<true>{cells + (i & (copies - 1)) * size + code * width});
+      if (const int64_t code = reader[i]; code >= 0)
+        step(i, Cells<true>{cells + (i & (copies - 1)) * size + code * width});
     });
   } else {
     // Workers with no copies of their own each take some of the codes, and look at every row.

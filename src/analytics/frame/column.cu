@@ -12,8 +12,9 @@ template <class Word>
 Array gather_words(const Work& work, const Array& values, const int64_t* rows, int64_t count) {
   // All ones are a NaN.
   const Word missing = array::is_floating(values.type) ? ~Word{0} >> 1 : 0;
-  return tabulate<Word>(work, count, values.type,
-                        [=, from = work.read<Word>(values)](int64_t i) { return rows[i] < 0 ? missing : from[rows[i]]; });
+  return tabulate<Word>(work, count, values.type, [=, from = work.read<Word>(values)](int64_t i) {
+    return rows[i] < 0 ? missing : from[rows[i]];
+  });
 }
 
 void require_line(const Array& x, const char* what, Type type, int64_t least) {
@@ -33,10 +34,12 @@ Column make_column(const Array& values, const std::optional<Array>& validity, co
   if (offsets) {
     require_line(*offsets, "offsets", Type::kInt64, 1);
     column.offsets = array::dense(*offsets);
-    const Array are_wrong = flags(work, offsets->size(), [at = work.read<int64_t>(column.offsets), end = values.size()](int64_t i) {
-      return at[i] < (i == 0 ? 0 : at[i - 1]) || at[i] > end;
-    });
-    if (fetch(array::holds_for(false, are_wrong, {}))) fail(Cause::kValue, "a column's offsets must ascend within its bytes");
+    const Array are_wrong =
+        flags(work, offsets->size(), [at = work.read<int64_t>(column.offsets), end = values.size()](int64_t i) {
+          return at[i] < (i == 0 ? 0 : at[i - 1]) || at[i] > end;
+        });
+    if (fetch(array::holds_for(false, are_wrong, {})))
+      fail(Cause::kValue, "a column's offsets must ascend within its bytes");
   }
   if (validity) {
     require_line(*validity, "validity", Type::kUint32, libs::divide_up(column.size(), 32));
@@ -57,7 +60,8 @@ Column masked(Column column, const Array& flags) {
     fail(Cause::kValue, "a column of {} rows needs as many flags", column.size());
   const Array kept = array::dense(flags);
   const Validity before{work.read<uint32_t>(column.validity)};
-  column.validity = bitmap(work, column.size(), [before, keeps = work.read<bool>(kept)](int64_t i) { return keeps[i] & before[i]; });
+  column.validity =
+      bitmap(work, column.size(), [before, keeps = work.read<bool>(kept)](int64_t i) { return keeps[i] & before[i]; });
   return column;
 }
 
@@ -75,7 +79,10 @@ Column gather(const Column& column, const Array& rows, bool may_miss) {
       if (at[i] >= 0) pen.put(strings[at[i]]);
     });
   const int size = size_of(column.values.type);
-  const auto take = size == 8 ? gather_words<uint64_t> : size == 4 ? gather_words<uint32_t> : size == 2 ? gather_words<uint16_t> : gather_words<uint8_t>;
+  const auto take = size == 8   ? gather_words<uint64_t>
+                    : size == 4 ? gather_words<uint32_t>
+                    : size == 2 ? gather_words<uint16_t>
+                                : gather_words<uint8_t>;
   return {take(work, column.values, at, count), validity};
 }
 
@@ -89,7 +96,9 @@ Column slice(const Column& column, int64_t first, int64_t count) {
     part.values = array::slice(column.values, 0, first, count);
   if (column.has_validity() && first != 0) {
     const Work work(column.device());
-    part.validity = bitmap(work, count, [first, whole = Validity{work.read<uint32_t>(column.validity)}](int64_t i) { return whole[first + i]; });
+    part.validity = bitmap(work, count, [first, whole = Validity{work.read<uint32_t>(column.validity)}](int64_t i) {
+      return whole[first + i];
+    });
   }
   return part;
 }
@@ -107,10 +116,12 @@ Column concatenate(const Columns& columns) {
     if (!column.is_string()) continue;
     const int64_t first = fetch(column.offsets), end = fetch(column.offsets, column.size());
     values.back() = array::slice(column.values, 0, first, end - first);
-    offsets.push_back(apply(array::Binary::kAdd, array::slice(column.offsets, 0, 1, column.size()), Number::of(bytes - first)));
+    offsets.push_back(
+        apply(array::Binary::kAdd, array::slice(column.offsets, 0, 1, column.size()), Number::of(bytes - first)));
     bytes += end - first;
   }
-  const Column joined{array::concatenate(values, 0), {}, columns[0].is_string() ? array::concatenate(offsets, 0) : Array()};
+  const Column joined{
+      array::concatenate(values, 0), {}, columns[0].is_string() ? array::concatenate(offsets, 0) : Array()};
   return has_nulls ? masked(joined, array::concatenate(are_valid, 0)) : joined;
 }
 

@@ -4,7 +4,9 @@
 namespace sateen::analytics::frame {
 namespace {
 
-SATEEN_ANYWHERE int64_t floor_divide(int64_t number, int64_t divisor) { return number / divisor - (number % divisor < 0); }
+SATEEN_ANYWHERE int64_t floor_divide(int64_t number, int64_t divisor) {
+  return number / divisor - (number % divisor < 0);
+}
 
 /// Years are counted from March, which puts the leap day last, in eras of 400.
 SATEEN_ANYWHERE int of_day(int64_t days, DatePart part) {
@@ -40,14 +42,21 @@ Column date_part(const Column& ticks, int64_t ticks_in_second, DatePart part) {
   if (ticks.is_string() || ticks.values.type != Type::kInt64 || ticks_in_second < 1 || kBillion % ticks_in_second != 0)
     fail(Cause::kType, "times are 64-bit counts of ticks that divide a second into whole nanoseconds");
   const Work work(ticks.device());
-  return {tabulate<int32_t>(work, ticks.size(), Type::kInt32, [=, tick = work.read<int64_t>(ticks.values)](int64_t i) -> int32_t {
-    const int64_t days = floor_divide(tick[i], kDay * ticks_in_second);
-    if (part < DatePart::kHour) return of_day(days, part);
-    const int64_t nanoseconds = (tick[i] - static_cast<uint64_t>(days) * kDay * ticks_in_second) * (kBillion / ticks_in_second);
-    const int seconds = nanoseconds / kBillion;
-    if (part <= DatePart::kSecond) return part == DatePart::kHour ? seconds / 3600 : part == DatePart::kMinute ? seconds / 60 % 60 : seconds % 60;
-    return part == DatePart::kMicrosecond ? nanoseconds % kBillion / 1000 : nanoseconds % 1000;
-  }), ticks.validity};
+  return {
+      tabulate<int32_t>(work, ticks.size(), Type::kInt32,
+                        [=, tick = work.read<int64_t>(ticks.values)](int64_t i) -> int32_t {
+                          const int64_t days = floor_divide(tick[i], kDay * ticks_in_second);
+                          if (part < DatePart::kHour) return of_day(days, part);
+                          const int64_t nanoseconds = (tick[i] - static_cast<uint64_t>(days) * kDay * ticks_in_second) *
+                                                      (kBillion / ticks_in_second);
+                          const int seconds = nanoseconds / kBillion;
+                          if (part <= DatePart::kSecond)
+                            return part == DatePart::kHour     ? seconds / 3600
+                                   : part == DatePart::kMinute ? seconds / 60 % 60
+                                                               : seconds % 60;
+                          return part == DatePart::kMicrosecond ? nanoseconds % kBillion / 1000 : nanoseconds % 1000;
+                        }),
+      ticks.validity};
 }
 
 }  // namespace sateen::analytics::frame

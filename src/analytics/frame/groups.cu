@@ -22,7 +22,8 @@ struct Results {
 
   template <class Step>
   Results(const Work& work, const Codes& codes, const Array& order, int width, Merge merge, const Step& step)
-      : table(fold(work, codes, width, merge, step)), reader{work.read<uint64_t>(table), work.read<int64_t>(order), width} {}
+      : table(fold(work, codes, width, merge, step)),
+        reader{work.read<uint64_t>(table), work.read<int64_t>(order), width} {}
 
   Array first_cells(const Work& work, int64_t count, uint64_t flip = 0) const {
     return integers(work, count, [flip, cells = reader](int64_t group) { return cells[group][0] ^ flip; });
@@ -38,7 +39,8 @@ struct Binary {
   SATEEN_ANYWHERE static Binary of(double value) {
     const auto bits = __builtin_bit_cast(uint64_t, value);
     const int exponent = bits >> 52 & 0x7ff;
-    return {(bits & ((uint64_t{1} << 52) - 1)) | uint64_t{exponent != 0} << 52, exponent + (exponent == 0), bits >= kTopBit};
+    return {(bits & ((uint64_t{1} << 52) - 1)) | uint64_t{exponent != 0} << 52, exponent + (exponent == 0),
+            bits >= kTopBit};
   }
 };
 
@@ -73,7 +75,8 @@ struct LongSum {
     }
     if (top[0] == 0) return 0;
     const int spare = __builtin_clzll(top[0]) - 32;
-    const uint64_t low = top[2] << spare, bits = (top[0] << 32 | top[1]) << spare | low >> 32 | (((low & kDigit) | below_top) != 0);
+    const uint64_t low = top[2] << spare,
+                   bits = (top[0] << 32 | top[1]) << spare | low >> 32 | (((low & kDigit) | below_top) != 0);
     return sign * std::ldexp(static_cast<double>(bits), 32 * (place - 1) - spare + lowest - kBias);
   }
 };
@@ -86,8 +89,11 @@ std::optional<LongSum> long_sum_for(const Work& work, const Numbers& numbers, co
   });
   int64_t ends[2];
   download(array::slice(table, 0, 0, 2), ends);
-  const int highest = ends[1], lowest = highest == 0 ? 0 : LongSum::kNotFinite - ends[0], width = (highest - lowest) / 32 + 3;
-  if (highest == LongSum::kNotFinite || codes.rows > LongSum::kMostTerms || width * codes.count() > 8 * codes.rows + (1 << 16)) return {};
+  const int highest = ends[1], lowest = highest == 0 ? 0 : LongSum::kNotFinite - ends[0],
+            width = (highest - lowest) / 32 + 3;
+  if (highest == LongSum::kNotFinite || codes.rows > LongSum::kMostTerms ||
+      width * codes.count() > 8 * codes.rows + (1 << 16))
+    return {};
   return LongSum{lowest, width};
 }
 
@@ -105,7 +111,9 @@ Groups::Groups(const Columns& keys, bool sorts, bool keeps_missing) {
   const int64_t* first = work.read<int64_t>(firsts);
   const Codes::Reader code = codes_->read(work);
   if (sorts && codes_->are_ordered) {
-    first_rows_ = gather({firsts}, rows_where(flags(work, firsts.size(), [first](int64_t each) { return first[each] >= 0; }))).values;
+    first_rows_ =
+        gather({firsts}, rows_where(flags(work, firsts.size(), [first](int64_t each) { return first[each] >= 0; })))
+            .values;
   } else {
     const Array marks = zeros(work, rows(), Type::kBool);
     each_row(work, firsts.size(), [first, mark = work.write<bool>(marks)](int64_t each) {
@@ -118,13 +126,15 @@ Groups::Groups(const Columns& keys, bool sorts, bool keeps_missing) {
       first_rows_ = gather({first_rows_}, sort_order(distinct)).values;
     }
   }
-  order_ = integers(work, count(), [code, row = work.read<int64_t>(first_rows_)](int64_t group) { return code[row[group]]; });
+  order_ = integers(work, count(),
+                    [code, row = work.read<int64_t>(first_rows_)](int64_t group) { return code[row[group]]; });
 }
 
 int64_t Groups::rows() const { return codes_->rows; }
 
 void Groups::require_rows(const Column& column) const {
-  if (column.size() != rows()) fail(Cause::kValue, "a column of {} rows is not of the {} that were grouped", column.size(), rows());
+  if (column.size() != rows())
+    fail(Cause::kValue, "a column of {} rows is not of the {} that were grouped", column.size(), rows());
 }
 
 Array Groups::numbers() const {
@@ -132,7 +142,8 @@ Array Groups::numbers() const {
   const Array by_code = work.make({codes_->count()}, Type::kInt64);
   int64_t* const number = work.write<int64_t>(by_code);
   each_row(work, count(), [number, code = work.read<int64_t>(order_)](int64_t group) { number[code[group]] = group; });
-  return integers(work, rows(), [number, code = codes_->read(work)](int64_t i) { return code[i] < 0 ? -1 : number[code[i]]; });
+  return integers(work, rows(),
+                  [number, code = codes_->read(work)](int64_t i) { return code[i] < 0 ? -1 : number[code[i]]; });
 }
 
 Array Groups::sizes() const { return gather({count_rows(Work(order_.device()), *codes_)}, order_).values; }
@@ -141,7 +152,8 @@ Array Groups::counts(const Column& column) const {
   require_rows(column);
   const Work work(order_.device());
   const Numbers numbers = numbers_of(work, {column.values, column.validity});
-  return Results(work, *codes_, order_, 1, Merge::kAdd, [numbers](int64_t i, auto cells) { cells.add(0, numbers.has(i)); })
+  return Results(work, *codes_, order_, 1, Merge::kAdd,
+                 [numbers](int64_t i, auto cells) { cells.add(0, numbers.has(i)); })
       .first_cells(work, count());
 }
 
@@ -164,14 +176,17 @@ Array Groups::sums(const Column& column) const {
     const Results results(work, *codes_, order_, 1, Merge::kAdd, [numbers](int64_t i, auto cells) {
       if (numbers.validity[i]) cells.add(0, numbers.integer(i));
     });
-    return reinterpreted(results.first_cells(work, count()), array::is_unsigned_integer(numbers.type) ? Type::kUint64 : Type::kInt64);
+    return reinterpreted(results.first_cells(work, count()),
+                         array::is_unsigned_integer(numbers.type) ? Type::kUint64 : Type::kInt64);
   }
   const std::optional<LongSum> found = long_sum_for(work, numbers, *codes_);
   if (!found) return totals(Accumulation::kSum, column);
-  const Results results(work, *codes_, order_, found->width, Merge::kAdd, [numbers, sum = *found](int64_t i, auto cells) {
-    if (numbers.has(i)) sum.add(numbers.real(i), cells);
-  });
-  return reals(work, count(), [sum = *found, cells = results.reader](int64_t group) { return sum.rounded(cells[group]); });
+  const Results results(work, *codes_, order_, found->width, Merge::kAdd,
+                        [numbers, sum = *found](int64_t i, auto cells) {
+                          if (numbers.has(i)) sum.add(numbers.real(i), cells);
+                        });
+  return reals(work, count(),
+               [sum = *found, cells = results.reader](int64_t group) { return sum.rounded(cells[group]); });
 }
 
 Array Groups::products(const Column& column) const { return totals(Accumulation::kProduct, column); }
@@ -181,7 +196,9 @@ Array Groups::means(const Column& column) const {
   const Work work(order_.device());
   const Numbers numbers = numbers_of(work, column);
   if (numbers.are_real() || numbers.type == Type::kUint64 || rows() > LongSum::kMostTerms)
-    return apply(array::Binary::kDivide, sums({numbers.are_real() ? column.values : as_type(column.values, Type::kFloat64), column.validity}), counts(column));
+    return apply(array::Binary::kDivide,
+                 sums({numbers.are_real() ? column.values : as_type(column.values, Type::kFloat64), column.validity}),
+                 counts(column));
   // In two halves, which cannot wrap.
   const Results results(work, *codes_, order_, 3, Merge::kAdd, [numbers](int64_t i, auto cells) {
     if (!numbers.validity[i]) return;
@@ -197,14 +214,21 @@ Array Groups::means(const Column& column) const {
 Array Groups::variances(const Column& column, double correction) const {
   const Work work(order_.device());
   const Array centres = means(column), groups = numbers();
-  const Array squares = reals(work, rows(), [numbers = numbers_of(work, column), centre = work.read<double>(centres), group = work.read<int64_t>(groups)](int64_t i) {
-    const double distance = group[i] < 0 || !numbers.has(i) ? 0 : numbers.real(i) - centre[group[i]];
-    return distance * distance;
-  });
+  const Array squares = reals(work, rows(),
+                              [numbers = numbers_of(work, column), centre = work.read<double>(centres),
+                               group = work.read<int64_t>(groups)](int64_t i) {
+                                const double distance =
+                                    group[i] < 0 || !numbers.has(i) ? 0 : numbers.real(i) - centre[group[i]];
+                                return distance * distance;
+                              });
   const Array totals = sums({squares}), present = counts(column);
-  return reals(work, count(), [correction, total = work.read<double>(totals), size = work.read<int64_t>(present), centre = work.read<double>(centres)](int64_t group) {
-    return size[group] > correction && centre[group] - centre[group] == 0 ? total[group] / (size[group] - correction) : NAN;
-  });
+  return reals(work, count(),
+               [correction, total = work.read<double>(totals), size = work.read<int64_t>(present),
+                centre = work.read<double>(centres)](int64_t group) {
+                 return size[group] > correction && centre[group] - centre[group] == 0
+                            ? total[group] / (size[group] - correction)
+                            : NAN;
+               });
 }
 
 Column Groups::extremes(const Column& column, bool are_greatest) const {
@@ -231,18 +255,25 @@ Array Groups::extreme_rows(const Column& column, bool are_greatest) const {
   const Work work(order_.device());
   const Column ordered = as_ordered_numbers(column), best = extremes(ordered, are_greatest);
   const Array groups = numbers();
-  return end_rows(masked(ordered, flags(work, rows(), [own = numbers_of(work, ordered), wanted = numbers_of(work, best), group = work.read<int64_t>(groups)](int64_t i) {
-    return group[i] >= 0 && own.key(i) == wanted.key(group[i]);
-  })), false);
+  return end_rows(masked(ordered, flags(work, rows(),
+                                        [own = numbers_of(work, ordered), wanted = numbers_of(work, best),
+                                         group = work.read<int64_t>(groups)](int64_t i) {
+                                          return group[i] >= 0 && own.key(i) == wanted.key(group[i]);
+                                        })),
+                  false);
 }
 
 Array Groups::end_rows(const Column& column, bool are_last) const {
   require_rows(column);
   const Work work(order_.device());
-  const Results results(work, *codes_, order_, 1, Merge::kRaise, [are_last, numbers = numbers_of(work, {column.values, column.validity})](int64_t i, auto cells) {
-    if (numbers.has(i)) cells.raise(0, are_last ? i + 1 : ~i);
+  const Results results(
+      work, *codes_, order_, 1, Merge::kRaise,
+      [are_last, numbers = numbers_of(work, {column.values, column.validity})](int64_t i, auto cells) {
+        if (numbers.has(i)) cells.raise(0, are_last ? i + 1 : ~i);
+      });
+  return integers(work, count(), [are_last, cells = results.reader](int64_t group) {
+    return are_last ? cells[group][0] - 1 : ~cells[group][0];
   });
-  return integers(work, count(), [are_last, cells = results.reader](int64_t group) { return are_last ? cells[group][0] - 1 : ~cells[group][0]; });
 }
 
 }  // namespace sateen::analytics::frame

@@ -22,10 +22,12 @@ Array are_counted(const Work& work, const Codes& codes, const Array& counts, boo
 /// No key repeats on the right.
 Matches look_up(const Work& work, const Coding& coding, bool keeps_unmatched) {
   const Array firsts = first_rows(work, coding.own);
-  const Array right = integers(work, coding.other.rows, [code = coding.other.read(work), first = work.read<int64_t>(firsts)](int64_t i) {
-    return code[i] < 0 ? -1 : first[code[i]];
-  });
-  const Array are_matched = flags(work, right.size(), [row = work.read<int64_t>(right)](int64_t i) { return row[i] >= 0; });
+  const Array right = integers(work, coding.other.rows,
+                               [code = coding.other.read(work), first = work.read<int64_t>(firsts)](int64_t i) {
+                                 return code[i] < 0 ? -1 : first[code[i]];
+                               });
+  const Array are_matched =
+      flags(work, right.size(), [row = work.read<int64_t>(right)](int64_t i) { return row[i] >= 0; });
   if (fetch(array::holds_for(true, are_matched, {}))) return {{}, right};
   if (keeps_unmatched) return {{}, right, false, true};
   const Array left = rows_where(are_matched);
@@ -45,12 +47,13 @@ Matches expand(const Work& work, const Coding& coding, const Array& counts, bool
   // Each result finds its own left row, so a key that is common costs no thread more than the others.
   const int64_t total = fetch(starts, rows);
   const Array left = array::search_sorted(array::slice(starts, 0, 1, rows), counting(work, total), true);
-  const Array right = integers(work, total,
-                               [=, row = work.read<int64_t>(left), start = work.read<int64_t>(starts),
-                                code_start = work.read<int64_t>(code_starts), sorted = work.read<int64_t>(by_code)](int64_t k) {
-                                 const int64_t own = code[row[k]];
-                                 return own < 0 || count[own] == 0 ? -1 : sorted[code_start[own] + k - start[row[k]]];
-                               });
+  const Array right =
+      integers(work, total,
+               [=, row = work.read<int64_t>(left), start = work.read<int64_t>(starts),
+                code_start = work.read<int64_t>(code_starts), sorted = work.read<int64_t>(by_code)](int64_t k) {
+                 const int64_t own = code[row[k]];
+                 return own < 0 || count[own] == 0 ? -1 : sorted[code_start[own] + k - start[row[k]]];
+               });
   return {left, right, false, keeps_unmatched && any(are_counted(work, coding.other, counts, false))};
 }
 
@@ -69,12 +72,14 @@ Matches join(const Columns& left, const Columns& right, Join kind, bool matches_
     return {rows_where(are_counted(work, coding.other, counts, kind == Join::kSemi))};
 
   const bool repeats = counts.size() > 0 && fetch(extreme(array::Reduction::kMaximum, counts, {})) > 1;
-  Matches matches = repeats ? expand(work, coding, counts, kind != Join::kInner) : look_up(work, coding, kind != Join::kInner);
+  Matches matches =
+      repeats ? expand(work, coding, counts, kind != Join::kInner) : look_up(work, coding, kind != Join::kInner);
   if (kind != Join::kOuter) return matches;
   const Array alone = rows_where(are_counted(work, coding.own, count_rows(work, coding.other), false));
   if (alone.size() == 0) return matches;
   const Array none = array::full({alone.size()}, Number::of(-1), Type::kInt64, alone.device());
-  const std::array lefts{matches.left ? *matches.left : counting(work, left[0].size()), none}, rights{*matches.right, alone};
+  const std::array lefts{matches.left ? *matches.left : counting(work, left[0].size()), none},
+      rights{*matches.right, alone};
   return {array::concatenate(lefts, 0), array::concatenate(rights, 0), true, matches.right_misses};
 }
 

@@ -158,7 +158,9 @@ struct Strings {
 
 inline Strings strings_of(const Work& work, const Column& column) {
   if (!column.is_string()) fail(Cause::kType, "the operation takes a column of strings, not of numbers");
-  return {work.read<unsigned char>(column.values), work.read<int64_t>(column.offsets), {work.read<uint32_t>(column.validity)}};
+  return {work.read<unsigned char>(column.values),
+          work.read<int64_t>(column.offsets),
+          {work.read<uint32_t>(column.validity)}};
 }
 
 /// Measures a string, and writes it too if there is a place for it.
@@ -185,10 +187,11 @@ Column write_strings(const Work& work, int64_t count, Array validity, const Writ
     return write(i, pen), pen.size;
   });
   Array bytes = work.make({fetch(offsets, count)}, Type::kUint8);
-  each_row(work, count, [write, to = work.write<unsigned char>(bytes), starts = work.read<int64_t>(offsets)](int64_t i) {
-    Pen pen{to + starts[i]};
-    write(i, pen);
-  });
+  each_row(work, count,
+           [write, to = work.write<unsigned char>(bytes), starts = work.read<int64_t>(offsets)](int64_t i) {
+             Pen pen{to + starts[i]};
+             write(i, pen);
+           });
   return {std::move(bytes), std::move(validity), std::move(offsets)};
 }
 

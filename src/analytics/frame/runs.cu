@@ -26,7 +26,8 @@ struct Runs {
     starts = starts_of(work, groups.count(), [size = work.read<int64_t>(sizes)](int64_t group) { return size[group]; });
     std::vector<SortKey> keys;
     if (groups.count() != 1 || fetch(sizes) != count)
-      keys.push_back({{numbers, bitmap(work, count, [number = work.read<int64_t>(numbers)](int64_t i) { return number[i] >= 0; })}});
+      keys.push_back({{numbers, bitmap(work, count,
+                                       [number = work.read<int64_t>(numbers)](int64_t i) { return number[i] >= 0; })}});
     if (within) groups.require_rows(within->column), keys.push_back(*within);
     if (!keys.empty()) order = sort_order(keys);
     at = {work.read<int64_t>(order), work.read<int64_t>(numbers), work.read<int64_t>(starts)};
@@ -46,7 +47,8 @@ struct Runs {
   template <class Value>
   Array for_rows(Type type, const Value& value) const {
     Array out = work.make({count}, type);
-    each_row(work, count, [value, at = at, to = work.write<decltype(value(0))>(out)](int64_t k) { to[at.row(k)] = value(k); });
+    each_row(work, count,
+             [value, at = at, to = work.write<decltype(value(0))>(out)](int64_t k) { to[at.row(k)] = value(k); });
     return out;
   }
 };
@@ -63,9 +65,10 @@ Array Groups::totals(Accumulation accumulation, const Column& column) const {
   const Combine combine = Combine::of(accumulation, column.values.type);
   const Runs runs(work, *this);
   const Array running = runs.running(combine, numbers_of(work, column));
-  return tabulate<int64_t>(work, count(), combine.type, [combine, at = runs.at, total = work.read<int64_t>(running)](int64_t group) {
-    return at.starts[group + 1] == 0 ? combine.neutral() : total[at.starts[group + 1] - 1];
-  });
+  return tabulate<int64_t>(work, count(), combine.type,
+                           [combine, at = runs.at, total = work.read<int64_t>(running)](int64_t group) {
+                             return at.starts[group + 1] == 0 ? combine.neutral() : total[at.starts[group + 1] - 1];
+                           });
 }
 
 Column Groups::running(Accumulation accumulation, const Column& column) const {
@@ -75,17 +78,20 @@ Column Groups::running(Accumulation accumulation, const Column& column) const {
   const Numbers numbers = numbers_of(work, column);
   const Runs runs(work, *this);
   const Array running = runs.running(combine, numbers);
-  const Array values = runs.for_rows(combine.type, [numbers, at = runs.at, total = work.read<int64_t>(running)](int64_t k) -> int64_t {
-    return numbers.are_real() && (at.group(k) < 0 || !numbers.has(at.row(k))) ? INT64_MAX : total[k];
-  });
+  const Array values =
+      runs.for_rows(combine.type, [numbers, at = runs.at, total = work.read<int64_t>(running)](int64_t k) -> int64_t {
+        return numbers.are_real() && (at.group(k) < 0 || !numbers.has(at.row(k))) ? INT64_MAX : total[k];
+      });
   if (numbers.are_real() || fetch(runs.starts, count()) == rows()) return {values, column.validity};
-  return masked({values, column.validity}, flags(work, rows(), [group = runs.at.groups](int64_t i) { return group[i] >= 0; }));
+  return masked({values, column.validity},
+                flags(work, rows(), [group = runs.at.groups](int64_t i) { return group[i] >= 0; }));
 }
 
 Array Groups::places() const {
   const Work work(order_.device());
   const Runs runs(work, *this);
-  return runs.for_rows(Type::kInt64, [at = runs.at](int64_t k) { return at.group(k) < 0 ? -1 : k - at.starts[at.group(k)]; });
+  return runs.for_rows(Type::kInt64,
+                       [at = runs.at](int64_t k) { return at.group(k) < 0 ? -1 : k - at.starts[at.group(k)]; });
 }
 
 Array Groups::earlier_rows(int64_t distance) const {
@@ -103,9 +109,13 @@ Array Groups::filling_rows(const Column& column, bool looks_ahead) const {
   const Runs runs(work, *this);
   const int64_t last = rows() - 1;
   const auto turned = [=](int64_t k) { return looks_ahead ? last - k : k; };
-  const Array latest = runs.scanned(kLatest, integers(work, rows(), [=, at = runs.at, numbers = numbers_of(work, {column.values, column.validity})](int64_t j) {
-    return numbers.has(at.row(turned(j))) ? j : -1;
-  }), zeros(work, rows(), Type::kBool));
+  const Array latest =
+      runs.scanned(kLatest,
+                   integers(work, rows(),
+                            [=, at = runs.at, numbers = numbers_of(work, {column.values, column.validity})](int64_t j) {
+                              return numbers.has(at.row(turned(j))) ? j : -1;
+                            }),
+                   zeros(work, rows(), Type::kBool));
   return runs.for_rows(Type::kInt64, [=, at = runs.at, found = work.read<int64_t>(latest)](int64_t k) {
     const int64_t j = found[turned(k)];
     return j < 0 || at.group(k) < 0 || at.group(turned(j)) != at.group(k) ? -1 : at.row(turned(j));
@@ -122,14 +132,21 @@ Array Groups::ranks(const Column& column, Ties ties, bool descends) const {
   const Array are_new = flags(work, rows(), [=](int64_t k) {
     return at.is_head(k) || !numbers.has(at.row(k)) || numbers.key(at.row(k)) != numbers.key(at.row(k - 1));
   });
-  const Array tie_starts = rows_where(are_new), before = starts_of(work, rows(), [is_new = work.read<bool>(are_new)](int64_t k) { return is_new[k]; });
-  return runs.for_rows(Type::kFloat64, [=, start = work.read<int64_t>(tie_starts), earlier = work.read<int64_t>(before), sets = tie_starts.size(), total = rows()](int64_t k) -> double {
-    if (at.group(k) < 0 || !numbers.has(at.row(k))) return NAN;
-    const int64_t head = at.starts[at.group(k)], set = earlier[k + 1] - 1;
-    const int64_t least = start[set] - head + 1, most = (set + 1 < sets ? start[set + 1] : total) - head;
-    if (ties == Ties::kAverage) return (least + most) / 2.0;
-    return ties == Ties::kMinimum ? least : ties == Ties::kMaximum ? most : ties == Ties::kFirst ? k - head + 1 : set - earlier[head] + 1;
-  });
+  const Array tie_starts = rows_where(are_new),
+              before = starts_of(work, rows(), [is_new = work.read<bool>(are_new)](int64_t k) { return is_new[k]; });
+  return runs.for_rows(Type::kFloat64,
+                       [=, start = work.read<int64_t>(tie_starts), earlier = work.read<int64_t>(before),
+                        sets = tie_starts.size(), total = rows()](int64_t k) -> double {
+                         if (at.group(k) < 0 || !numbers.has(at.row(k))) return NAN;
+                         const int64_t head = at.starts[at.group(k)], set = earlier[k + 1] - 1;
+                         const int64_t least = start[set] - head + 1,
+                                       most = (set + 1 < sets ? start[set + 1] : total) - head;
+                         if (ties == Ties::kAverage) return (least + most) / 2.0;
+                         return ties == Ties::kMinimum   ? least
+                                : ties == Ties::kMaximum ? most
+                                : ties == Ties::kFirst   ? k - head + 1
+                                                         : set - earlier[head] + 1;
+                       });
 }
 
 Array Groups::quantiles(const Column& column, double share, Interpolation interpolation) const {

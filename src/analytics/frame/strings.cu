@@ -30,7 +30,8 @@ Column strings_from(const std::vector<std::string>& texts, int device) {
   std::string bytes;
   std::vector<int64_t> offsets{0};
   for (const std::string& text : texts) offsets.push_back((bytes += text).size());
-  return {libs::array::upload(bytes.data(), {std::ssize(bytes)}, Type::kUint8, device), {},
+  return {libs::array::upload(bytes.data(), {std::ssize(bytes)}, Type::kUint8, device),
+          {},
           libs::array::upload(offsets.data(), {std::ssize(offsets)}, Type::kInt64, device)};
 }
 
@@ -40,9 +41,13 @@ struct Sides {
   int64_t a_step, b_step, rows;
 
   Sides(const Work& work, const Column& left, const Column& right)
-      : a(strings_of(work, left)), b(strings_of(work, right)), a_step(left.size() != 1), b_step(right.size() != 1),
+      : a(strings_of(work, left)),
+        b(strings_of(work, right)),
+        a_step(left.size() != 1),
+        b_step(right.size() != 1),
         rows(a_step ? left.size() : right.size()) {
-    if (a_step && b_step && left.size() != right.size()) fail(Cause::kValue, "columns of {} and {} rows do not match", left.size(), right.size());
+    if (a_step && b_step && left.size() != right.size())
+      fail(Cause::kValue, "columns of {} and {} rows do not match", left.size(), right.size());
   }
 };
 
@@ -62,7 +67,8 @@ Array lengths(const Column& column) {
 
 bool is_ascii(const Column& column) {
   const int64_t first = fetch(column.offsets), size = fetch(column.offsets, column.size()) - first;
-  return size == 0 || fetch(extreme(libs::array::Reduction::kMaximum, libs::array::slice(column.values, 0, first, size), {})) < 0x80;
+  return size == 0 ||
+         fetch(extreme(libs::array::Reduction::kMaximum, libs::array::slice(column.values, 0, first, size), {})) < 0x80;
 }
 
 Array compare(const Column& a, const Column& b) {
@@ -80,57 +86,68 @@ Array matches(const Column& column, const std::vector<std::string>& pieces, bool
   if (pieces.empty()) fail(Cause::kValue, "a pattern has at least one piece");
   const Work work(column.device());
   const Column held = strings_from(pieces, column.device());
-  return flags(work, column.size(), [=, strings = strings_of(work, column), wanted = strings_of(work, held), count = held.size()](int64_t i) {
-    const Text text = strings[i];
-    int64_t from = 0;
-    for (int64_t k = 0; k < count; ++k) {
-      const Text piece = wanted[k];
-      const bool is_first = from_start && k == 0, is_last = to_end && k == count - 1;
-      const int64_t place = is_last ? text.size - piece.size : is_first ? 0 : find(text, piece, from);
-      if (place < from || (is_first && place != 0) || !text.holds_at(place, piece)) return false;
-      from = place + piece.size;
-    }
-    return true;
-  });
+  return flags(
+      work, column.size(),
+      [=, strings = strings_of(work, column), wanted = strings_of(work, held), count = held.size()](int64_t i) {
+        const Text text = strings[i];
+        int64_t from = 0;
+        for (int64_t k = 0; k < count; ++k) {
+          const Text piece = wanted[k];
+          const bool is_first = from_start && k == 0, is_last = to_end && k == count - 1;
+          const int64_t place = is_last ? text.size - piece.size : is_first ? 0 : find(text, piece, from);
+          if (place < from || (is_first && place != 0) || !text.holds_at(place, piece)) return false;
+          from = place + piece.size;
+        }
+        return true;
+      });
 }
 
 Column with_case(const Column& column, bool is_upper) {
   const Work work(column.device());
-  return {tabulate<uint8_t>(work, column.values.size(), Type::kUint8, [first = is_upper ? 'a' : 'A', bytes = strings_of(work, column).bytes](int64_t k) {
-    return bytes[k] ^ (static_cast<unsigned>(bytes[k] - first) < 26 ? 0x20 : 0);
-  }), column.validity, column.offsets};
+  return {tabulate<uint8_t>(work, column.values.size(), Type::kUint8,
+                            [first = is_upper ? 'a' : 'A', bytes = strings_of(work, column).bytes](int64_t k) {
+                              return bytes[k] ^ (static_cast<unsigned>(bytes[k] - first) < 26 ? 0x20 : 0);
+                            }),
+          column.validity, column.offsets};
 }
 
 Column substrings(const Column& column, int64_t start, int64_t stop) {
   const Work work(column.device());
-  return write_strings(work, column.size(), column.validity, [=, strings = strings_of(work, column)](int64_t i, Pen& pen) {
-    const int64_t first = place_of(strings[i], start), end = place_of(strings[i], stop);
-    if (first < end) pen.put(strings[i].part(first, end));
-  });
+  return write_strings(work, column.size(), column.validity,
+                       [=, strings = strings_of(work, column)](int64_t i, Pen& pen) {
+                         const int64_t first = place_of(strings[i], start), end = place_of(strings[i], stop);
+                         if (first < end) pen.put(strings[i].part(first, end));
+                       });
 }
 
 Column stripped(const Column& column, const std::string& characters, bool at_start, bool at_end) {
   const Work work(column.device());
   const Column held = string_of(characters, column.device());
-  return write_strings(work, column.size(), column.validity, [=, strings = strings_of(work, column), set = strings_of(work, held)](int64_t i, Pen& pen) {
-    Text text = strings[i];
-    while (at_start && text.size > 0 && find(set[0], text.part(0, place_of(text, 1)), 0) >= 0) text = text.part(place_of(text, 1), text.size);
-    while (at_end && text.size > 0 && find(set[0], text.part(place_of(text, -1), text.size), 0) >= 0) text.size = place_of(text, -1);
-    pen.put(text);
-  });
+  return write_strings(
+      work, column.size(), column.validity,
+      [=, strings = strings_of(work, column), set = strings_of(work, held)](int64_t i, Pen& pen) {
+        Text text = strings[i];
+        while (at_start && text.size > 0 && find(set[0], text.part(0, place_of(text, 1)), 0) >= 0)
+          text = text.part(place_of(text, 1), text.size);
+        while (at_end && text.size > 0 && find(set[0], text.part(place_of(text, -1), text.size), 0) >= 0)
+          text.size = place_of(text, -1);
+        pen.put(text);
+      });
 }
 
 Column replaced(const Column& column, const std::string& old, const std::string& replacement, int64_t most) {
   if (old.empty()) fail(Cause::kValue, "the text to replace cannot be empty");
   const Work work(column.device());
   const Column held = strings_from({old, replacement}, column.device());
-  return write_strings(work, column.size(), column.validity, [most, strings = strings_of(work, column), given = strings_of(work, held)](int64_t i, Pen& pen) {
-    const Text text = strings[i];
-    int64_t from = 0;
-    for (int64_t done = 0, place; done != most && (place = find(text, given[0], from)) >= 0; ++done, from = place + given[0].size)
-      pen.put(text.part(from, place)), pen.put(given[1]);
-    pen.put(text.part(from, text.size));
-  });
+  return write_strings(work, column.size(), column.validity,
+                       [most, strings = strings_of(work, column), given = strings_of(work, held)](int64_t i, Pen& pen) {
+                         const Text text = strings[i];
+                         int64_t from = 0;
+                         for (int64_t done = 0, place; done != most && (place = find(text, given[0], from)) >= 0;
+                              ++done, from = place + given[0].size)
+                           pen.put(text.part(from, place)), pen.put(given[1]);
+                         pen.put(text.part(from, text.size));
+                       });
 }
 
 Column joined(const Column& a, const Column& b) {
@@ -138,7 +155,9 @@ Column joined(const Column& a, const Column& b) {
   const Sides sides(work, a, b);
   Array validity;
   if (a.has_validity() || b.has_validity())
-    validity = bitmap(work, sides.rows, [sides](int64_t i) { return sides.a.validity[i * sides.a_step] && sides.b.validity[i * sides.b_step]; });
+    validity = bitmap(work, sides.rows, [sides](int64_t i) {
+      return sides.a.validity[i * sides.a_step] && sides.b.validity[i * sides.b_step];
+    });
   return write_strings(work, sides.rows, validity, [sides](int64_t i, Pen& pen) {
     pen.put(sides.a[i * sides.a_step]), pen.put(sides.b[i * sides.b_step]);
   });

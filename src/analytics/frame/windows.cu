@@ -17,7 +17,8 @@ struct Summarise {
     if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
     const double count = a.count + b.count, gap = b.value - a.value;
     if (statistic <= Statistic::kMean) return {count, a.value + b.value};
-    if (statistic != Statistic::kVariance) return {count, (gap > 0) == (statistic == Statistic::kMinimum) ? a.value : b.value};
+    if (statistic != Statistic::kVariance)
+      return {count, (gap > 0) == (statistic == Statistic::kMinimum) ? a.value : b.value};
     return {count, a.value + gap * (b.count / count), a.squares + b.squares + gap * gap * (a.count * b.count / count)};
   }
 };
@@ -45,9 +46,12 @@ Array rolling(const Column& column, const Window& window, Statistic statistic, d
     const int64_t end = window.ahead < rows - i ? i + window.ahead : rows - 1, behind = length - 1 - window.ahead;
     const int64_t start = behind < i ? i - behind : 0;
     const State from_start = states[2 * rows - 1 - start];
-    const State whole = start % length == 0 ? states[end] : start / length == end / length ? from_start : summarise(from_start, states[end]);
+    const State whole = start % length == 0              ? states[end]
+                        : start / length == end / length ? from_start
+                                                         : summarise(from_start, states[end]);
     if (whole.count < window.least_count || (whole.count == 0 && statistic != Statistic::kSum)) return NAN;
-    if (statistic == Statistic::kVariance) return whole.count > correction ? whole.squares / (whole.count - correction) : NAN;
+    if (statistic == Statistic::kVariance)
+      return whole.count > correction ? whole.squares / (whole.count - correction) : NAN;
     return statistic == Statistic::kMean ? whole.value / whole.count : whole.value;
   });
 }
