@@ -8,17 +8,19 @@ from typing import Any
 
 from sateen._devices import DeviceLike, ordinal_of
 from sateen.frame import _fallback
+from sateen.frame._binning import cut, qcut
+from sateen.frame._concatenation import concat
 from sateen.frame._dataframe import DataFrame
 from sateen.frame._fallback import FallbackError, FallbackWarning
 from sateen.frame._files import read_csv, read_parquet
 from sateen.frame._index import Index
 from sateen.frame._merging import merge
-from sateen.frame._reshaping import concat, melt, pivot_table
+from sateen.frame._reshaping import crosstab, melt, pivot, pivot_table
 from sateen.frame._series import Series
 
 __all__ = [
-    "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "from_arrow", "from_pandas", "isna",
-    "isnull", "melt", "merge", "notna", "notnull", "pivot_table", "read_csv", "read_parquet",
+    "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "crosstab", "cut", "from_arrow", "from_pandas", "isna",
+    "isnull", "melt", "merge", "notna", "notnull", "pivot", "pivot_table", "qcut", "read_csv", "read_parquet",
 ]  # fmt: skip
 
 _pandas = _fallback.pd
@@ -48,11 +50,6 @@ def notna(value: Any) -> Any:
 isnull, notnull = isna, notna
 
 
-def _holds_ours(value: Any) -> bool:
-    parts = value.values() if type(value) is dict else value if type(value) in (list, tuple) else ()
-    return isinstance(value, _fallback.Mirror) or any(map(_holds_ours, parts))
-
-
 def __getattr__(name: str) -> Any:
     """pandas' other names. Its functions take and give our objects."""
     if name.startswith("_") or not hasattr(_pandas, name):
@@ -62,7 +59,7 @@ def __getattr__(name: str) -> Any:
         return found
 
     def function(*arguments: Any, **options: Any) -> Any:
-        if _holds_ours((arguments, options)):
+        if _fallback.holds_ours((arguments, options)):
             _fallback.report(name)
         return _fallback.call(found, arguments, options)
 

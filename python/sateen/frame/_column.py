@@ -1,6 +1,7 @@
 """A column of the engine's with its pandas dtype, and its passage to and from the host."""
 
 import enum
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +19,7 @@ MASKED_ARRAYS = {
     "f": pd.arrays.FloatingArray,
 }
 STRING = pd.StringDtype(na_value=np.nan)
+_PLAIN_DTYPES: dict[type, Any] = {bool: np.dtype(bool), int: np.dtype(int), float: np.dtype(float), str: STRING}
 _NAT = np.iinfo("int64").min
 
 
@@ -43,6 +45,7 @@ def kind_of(dtype: Any) -> Kind:
     return Kind.MASKED if dtype.construct_array_type() in MASKED_ARRAYS.values() else Kind.HOST
 
 
+@functools.cache
 def masked_dtype(dtype: np.dtype[Any]) -> Any:
     return pd.api.types.pandas_dtype("boolean" if dtype.kind == "b" else dtype.name.capitalize().replace("Ui", "UI"))
 
@@ -91,7 +94,8 @@ class Column:
         if kind is Kind.STRING:
             return cls(_strings_from(host, device), dtype, kind)
         if kind is Kind.NUMBER:
-            return cls.of(_upload(holder.to_numpy(), device))
+            values = holder.to_numpy()
+            return cls.of(_upload(values if dtype.isnative else values.astype(dtype.newbyteorder("=")), device))
         if kind is Kind.MASKED:
             values = host.to_numpy(dtype.numpy_dtype, na_value=False)
         else:
@@ -106,10 +110,12 @@ class Column:
             return self._data.copy()
         if self.kind is Kind.STRING:
             return self.dtype.__from_arrow__(self._to_arrow_strings())
-        values, present = self.values.get(), self.present() if self.kind is not Kind.NUMBER else None
+        if self.kind is Kind.NUMBER:
+            return self.values.get()
+        values, present = self.values.get(), self.present()
         missing = np.zeros(len(self), bool) if present is None else ~present.get()
-        if self.kind in (Kind.NUMBER, Kind.MASKED):
-            return values if self.kind is Kind.NUMBER else MASKED_ARRAYS[values.dtype.kind](values, missing)
+        if self.kind is Kind.MASKED:
+            return MASKED_ARRAYS[values.dtype.kind](values, missing)
         values[missing] = -1 if self.kind is Kind.CATEGORY else _NAT
         if self.kind is Kind.CATEGORY:
             return pd.Categorical.from_codes(values, dtype=self.dtype, validate=False)
@@ -131,28 +137,51 @@ class Column:
     def item(self, row: int = 0) -> Any:
         if self.kind is Kind.NUMBER:
             return self.dtype.type(self.values[row].item())
-        return self.slice(row, 1).to_series().iloc[0]
+        if self.kind is Kind.HOST:
+            return self._data[row]
+        one = self.slice(row, 1)
+        if one.data.has_validity and not one.data.presence().item():
+            return pd.NaT if self.kind in (Kind.TIME, Kind.DURATION) else self.dtype.na_value
+        if self.kind is Kind.STRING:
+            start, end = one._data.offsets.tolist()
+            return one._data.values[start:end].get().tobytes().decode()
+        if self.kind is Kind.CATEGORY:
+            return self.dtype.categories[one.values.item()]
+        value = one.to_pandas()[0]
+        if isinstance(value, np.datetime64 | np.timedelta64):
+            return pd.Timestamp(value) if self.kind is Kind.TIME else pd.Timedelta(value)
+        return pd.NA if self.kind is Kind.MASKED and pd.isna(value) else value
 
     def __len__(self) -> int:
         return len(self._data)
 
     def require(self, *kinds: Kind) -> "Column":
         if self.kind not in kinds:
-            raise Unsupported(str(self.dtype))
+            raise Unsupported(self.dtype)
         return self
 
     @property
     def data(self) -> _frame.Column:
         if self.kind is Kind.HOST:
-            raise Unsupported(str(self.dtype))
+            raise Unsupported(self.dtype)
         return self._data  # type: ignore[no-any-return]
 
     @property
     def values(self) -> Array:
         """The numbers, ticks or codes. One that is missing may be anything."""
         if self.kind is Kind.STRING:
-            raise Unsupported(str(self.dtype))
+            raise Unsupported(self.dtype)
         return self.data.values
+
+    @property
+    def nbytes(self) -> int:
+        if self.kind is Kind.HOST:
+            return int(self._data.nbytes)
+        data = self.data
+        validity = 0 if data.validity is None else (len(self) + 7) // 8
+        if data.offsets is None:
+            return data.values.nbytes + validity
+        return int((data.offsets[-1] - data.offsets[0]).item()) + data.offsets.nbytes + validity
 
     @property
     def is_numeric(self) -> bool:
@@ -164,7 +193,8 @@ class Column:
 
     def flags(self) -> Array:
         """Of a column of booleans, where a missing one is false."""
-        require_that(self.dtype.kind == "b" and self.is_numeric, f"a mask of {self.dtype}")
+        if self.dtype.kind != "b" or not self.is_numeric:
+            raise Unsupported(f"a mask of {self.dtype}")
         present = self.present()
         return self.values if present is None else self.values & present
 
@@ -174,7 +204,9 @@ class Column:
     def with_values(self, values: Array) -> "Column":
         """Numbers that are missing where these are, with a nullable dtype if these have one."""
         if self.kind is Kind.MASKED:
-            return Column(_frame.Column(values, self.data.validity), masked_dtype(values.dtype), Kind.MASKED)
+            data = _frame.Column(values, self.data.validity)
+            data = data.masked(self.data.presence()) if self.dtype.kind == "f" else data
+            return Column(data, masked_dtype(values.dtype), Kind.MASKED)
         present = self.present() if self.kind is not Kind.NUMBER else None
         return Column.of(values if present is None or present.all() else xp.where(present, values, np.float64("nan")))
 
@@ -183,7 +215,7 @@ class Column:
         if self.kind is Kind.HOST or (may_miss and self.kind is Kind.NUMBER and self.dtype.kind == "b"):
             host = self._data if self.kind is Kind.HOST else self.to_pandas()
             taken = pd.api.extensions.take(host, rows.get(), allow_fill=may_miss)
-            return Column(taken, taken.dtype, Kind.HOST)
+            return Column.from_pandas(pd.Series(taken, dtype=taken.dtype, copy=False), rows._ordinal)
         if may_miss and self.kind is Kind.NUMBER and self.dtype.kind != "f":
             return Column.of(self.values.astype(float)).take(rows, True)
         return self.like(self._data.gather(rows, may_miss))
@@ -205,6 +237,12 @@ class Column:
 
 def scalar_column(value: Any, device: int, dtype: Any = None) -> Column:
     """One row. With a dtype, that must hold the value as it is."""
+    plain = _PLAIN_DTYPES.get(type(value))
+    if plain is not None and (dtype is None or dtype == plain):
+        if plain is STRING:
+            return Column(_frame.string_of(value, device), STRING, Kind.STRING)
+        if type(value) is not int or abs(value) < 2**63:
+            return Column.of(_native.full(1, value, plain, device))
     require_that(pd.api.types.is_scalar(value), f"a {type(value).__name__}")
     if dtype is None:
         return Column.from_pandas(pd.Series([value]), device)
@@ -213,19 +251,23 @@ def scalar_column(value: Any, device: int, dtype: Any = None) -> Column:
         holder.iloc[0] = value
     except (TypeError, ValueError, OverflowError):
         raise Unsupported(f"{value!r} among {dtype}") from None
-    require_that(holder.dtype == dtype, f"{value!r} among {dtype}")
+    if holder.dtype != dtype:
+        raise Unsupported(f"{value!r} among {dtype}")
     return Column.from_pandas(holder, device)
 
 
 def repeated(row: Column, count: int, device: int) -> Column:
     if row.kind is Kind.NUMBER:
-        return Column.of(xp.broadcast_to(row.values, count).copy())
+        return Column.of(_native.broadcast_to(row.values, count).copy())
     return row.take(xp.zeros(count, dtype="int64", device=device))
 
 
 def is_same_dtype(a: Any, b: Any) -> bool:
     """Unordered categories are equal to pandas in any order, but their codes are not."""
-    return bool(a is b or (a == b and (not isinstance(a, pd.CategoricalDtype) or a.categories.equals(b.categories))))
+    if a is not b and isinstance(a, pd.CategoricalDtype) and isinstance(b, pd.CategoricalDtype):
+        own, other = a.categories, b.categories
+        return bool(a.ordered == b.ordered and own.dtype == other.dtype and own.equals(other))
+    return bool(a is b or (type(a) is type(b) or isinstance(a, np.dtype) and isinstance(b, np.dtype)) and a == b)
 
 
 def of_one_dtype(columns: Sequence[Column]) -> list[Column]:
@@ -249,6 +291,10 @@ def chosen(flags: Array, a: Column, b: Column) -> Column:
         return Column.of(xp.where(flags, a.values, b.values))
     rows = xp.arange(len(a), device=flags.device)
     return concatenated([a, b]).take(xp.where(flags, rows, rows + len(a) if len(b) == len(a) else len(a)))
+
+
+def counting(count: int, device: int) -> Array:
+    return _native.progression(0, 1, count, _PLAIN_DTYPES[int], device)
 
 
 def rows_where(flags: Array) -> Array:

@@ -1,11 +1,16 @@
 """What is not native goes to pandas, and says so once."""
 
+import collections
 import functools
 import inspect
 import os
+import sys
+import types
 import warnings
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from sateen import _native
 
 if TYPE_CHECKING:
     import pandas
@@ -18,15 +23,21 @@ else:
 pd: Any = pandas
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = tuple[Any, ...]
+Options = dict[str, Any]
 
+# What stands for an argument that was not given, where None means something.
+NO_DEFAULT: Any = pd.api.extensions.no_default
+PANDAS_OBJECTS = (pd.DataFrame, pd.Series, pd.Index)
 # Methods that change their object although they are not given `inplace`.
-_CHANGING = {"__delitem__", "__setattr__", "__setitem__", "insert", "isetitem", "pop", "update"}
+_CHANGING = {"__delitem__", "__setitem__", "insert", "isetitem", "pop", "update"}
 # What stands between one of pandas' methods and its result.
 _INTERMEDIATE = (
     *(pd.api.typing.DataFrameGroupBy, pd.api.typing.SeriesGroupBy, pd.api.typing.Resampler),
     *(pd.api.typing.Rolling, pd.api.typing.Expanding, pd.api.typing.ExponentialMovingWindow, pd.api.typing.Window),
 )
-_reported: set[str] = set()
+# How often each operation has fallen back.
+counts: collections.Counter[str] = collections.Counter()
 
 
 class FallbackWarning(UserWarning):
@@ -41,46 +52,100 @@ class Unsupported(Exception):
     """Native code raises this, before it has changed anything, for pandas to take over. It names what is lacking."""
 
 
+class Mistake(Unsupported):
+    """The call is wrong, and one row shows it. pandas is given that row alone, so that the error is its own."""
+
+    def __init__(self, lacking: object, row: int = 0) -> None:
+        super().__init__(lacking)
+        self.row = row
+
+
+def require_that(holds: object, lacking: object) -> None:
+    if not holds:
+        raise Unsupported(lacking)
+
+
+def warn(message: str, category: type[Warning]) -> None:
+    """At the line of the program that called this package."""
+    frame, depth = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, depth = frame.f_back, depth + 1
+    warnings.warn(message, category, stacklevel=depth)
+
+
 def report(operation: str, lacking: object = None) -> None:
     message = f"{operation} is not native" + (f" for {lacking}" if lacking else "")
     setting = os.environ.get("SATEEN_FALLBACK") or "warn"
     if setting not in ("warn", "error"):
         raise ValueError(f"SATEEN_FALLBACK must be warn or error, not {setting!r}")
     if setting == "error":
-        raise FallbackError(f"{message}, and SATEEN_FALLBACK=error forbids pandas to do it")
-    if operation not in _reported:
-        _reported.add(operation)
-        frames = (frame.frame.f_globals.get("__package__") for frame in inspect.stack(0))
-        depth = next((place for place, package in enumerate(frames) if package != __package__), 1)
-        warnings.warn(f"{message}, so pandas does it on the host", FallbackWarning, stacklevel=depth + 1)
+        raise FallbackError(f"{message}, and SATEEN_FALLBACK=error forbids pandas to do it") from None
+    counts[operation] += 1
+    if counts[operation] == 1:
+        warn(f"{message}, so pandas does it on the host", FallbackWarning)
+
+
+def _for_pandas(function: types.FunctionType) -> Callable[..., Any]:
+    """pandas calls a program's function with its own objects, and needs its own back."""
+    package = (function.__module__ or "").partition(".")[0]
+    if package in ("numpy", "pandas"):
+        return function
+
+    @functools.wraps(function)
+    def of_program(*arguments: Any, **options: Any) -> Any:
+        result = function(*arguments, **options)
+        return to_host(result) if holds_ours(result) else result
+
+    @functools.wraps(function)
+    def of_ours(host: Any, *arguments: Any, **options: Any) -> Any:
+        return getattr(host, function.__name__)(*arguments, **options)
+
+    is_method = package == "sateen" and function.__code__.co_argcount == 0 and hasattr(pd.Series, function.__name__)
+    return of_ours if is_method else of_program
+
+
+def holds_ours(value: Any) -> bool:
+    parts = value.values() if type(value) is dict else value if type(value) in (list, tuple) else ()
+    return isinstance(value, Mirror) or any(map(holds_ours, parts))
 
 
 def to_host(value: Any) -> Any:
     if isinstance(value, Mirror):
         return value._pandas()
+    if isinstance(value, _native.Array):
+        return value.get()
     if type(value) in (list, tuple):
         return type(value)(map(to_host, value))
+    if isinstance(value, types.FunctionType):
+        return _for_pandas(value)
     return {key: to_host(each) for key, each in value.items()} if type(value) is dict else value
 
 
-def from_host(value: Any) -> Any:
-    from sateen.frame import from_pandas
+def from_host(value: Any, device: int | None = None) -> Any:
+    if isinstance(value, PANDAS_OBJECTS):
+        from sateen.frame import from_pandas
 
-    if isinstance(value, pd.DataFrame | pd.Series | pd.Index):
-        return from_pandas(value)
+        return from_pandas(value, device)
     if type(value) in (list, tuple):
-        return type(value)(map(from_host, value))
+        return type(value)(from_host(each, device) for each in value)
     if inspect.isgenerator(value):
-        return map(from_host, value)
-    return Intermediate(value) if isinstance(value, _INTERMEDIATE) else value
+        return (from_host(each, device) for each in value)
+    return Intermediate(value, device) if isinstance(value, _INTERMEDIATE) else value
 
 
-def call(function: Callable[..., Any], arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    return from_host(function(*to_host(arguments), **to_host(options)))
+def call(function: Callable[..., Any], arguments: Arguments, options: Options, device: int | None = None) -> Any:
+    if device is None:
+        device = next((each._device for each in (*arguments, *options.values()) if isinstance(each, Mirror)), None)
+    return from_host(function(*to_host(arguments), **to_host(options)), device)
 
 
 class Mirror:
     """Stands for a pandas object, whose attributes serve where it has none of its own."""
+
+    @property
+    def _device(self) -> int:
+        """Where results go."""
+        return _native.current_device()
 
     def _pandas(self) -> Any:
         raise NotImplementedError
@@ -88,38 +153,69 @@ class Mirror:
     def _pandas_type(self) -> type:
         return type(self._pandas())
 
+    def _pandas_for(self, name: str, arguments: Arguments, options: Options) -> Any:
+        """With no more of the data than this call needs."""
+        return self._pandas()
+
+    def _specimen(self, row: int) -> Any:
+        """The pandas object with only that row, if there can be one."""
+
     def _become(self, other: Any) -> None:
         """Takes the contents of another of its kind."""
         self.__dict__.update(other.__dict__)
 
-    def _pandas_for(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        """With no more of the data than this call needs."""
-        return self._pandas()
-
-    def _fall_back(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any], lacking: object = None) -> Any:
+    def _fall_back(self, name: str, arguments: Arguments, options: Options, lacking: object = None) -> Any:
+        if isinstance(lacking, Mistake) and (specimen := self._specimen(lacking.row)) is not None:
+            getattr(specimen, name)(*to_host(arguments), **to_host(options))
         report(f"{self._pandas_type().__name__}.{name}", lacking)
         host = self._pandas_for(name, arguments, options)
         result = getattr(host, name)(*to_host(arguments), **to_host(options))
-        if options.get("inplace") or (name in _CHANGING and not isinstance(host, pd.Index)):
-            self._become(from_host(host))
-            return self if result is host else from_host(result)
-        return from_host(result)
+        if options.get("inplace") is True or (name in _CHANGING and isinstance(host, pd.DataFrame | pd.Series)):
+            self._become(from_host(host, self._device))
+            if result is host:
+                return self
+        return from_host(result, self._device)
 
-    def __getattr__(self, name: str) -> Any:
+    def _attribute_of_pandas(self, name: str) -> Any:
         found = None if name.startswith("_") else inspect.getattr_static(self._pandas_type(), name, None)
         if found is None:
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            raise AttributeError(f"{self._pandas_type().__name__!r} object has no attribute {name!r}")
         if inspect.isfunction(found):
             return lambda *arguments, **options: self._fall_back(name, arguments, options)
         report(f"{self._pandas_type().__name__}.{name}")
-        return from_host(getattr(self._pandas(), name))
+        return from_host(getattr(self._pandas(), name), self._device)
+
+    def __getattr__(self, name: str) -> Any:
+        return self._attribute_of_pandas(name)
+
+
+def adopt_methods(ours: type, theirs: type) -> None:
+    """Gives a class those of pandas' methods that it lacks, for programs that name them on the class."""
+
+    def method(name: str, model: Any) -> Any:
+        def of_object(*arguments: Any, **options: Any) -> Any:
+            return arguments[0]._fall_back(name, arguments[1:], options)
+
+        def of_class(*arguments: Any, **options: Any) -> Any:
+            if holds_ours((arguments, options)):
+                report(f"{theirs.__name__}.{name}")
+            return call(getattr(theirs, name), arguments, options)
+
+        of_object.__name__ = of_class.__name__ = name
+        return of_object if inspect.isfunction(model) else staticmethod(of_class)
+
+    for name in ("__matmul__", "__rmatmul__", "__divmod__", "__rdivmod__", *dir(theirs)):
+        model = inspect.getattr_static(theirs, name)
+        is_wanted = not name.startswith("_") or name.endswith(("matmul__", "divmod__"))
+        if is_wanted and not hasattr(ours, name) and isinstance(model, types.FunctionType | classmethod):
+            setattr(ours, name, method(name, model))
 
 
 class Intermediate(Mirror):
     """One of pandas' own, such as a resampler, whose results come back to the device."""
 
-    def __init__(self, host: Any) -> None:
-        self._host = host
+    def __init__(self, host: Any, device: int | None) -> None:
+        self._host, self._home = host, device
 
     def _pandas(self) -> Any:
         return self._host
@@ -128,73 +224,108 @@ class Intermediate(Mirror):
         if name.startswith("_"):
             raise AttributeError(name)
         found = getattr(self._host, name)
-        return (
-            (lambda *arguments, **options: call(found, arguments, options))
-            if inspect.ismethod(found)
-            else from_host(found)
-        )
+        if inspect.ismethod(found):
+            return lambda *arguments, **options: call(found, arguments, options, self._home)
+        return from_host(found, self._home)
 
     def __getitem__(self, key: Any) -> Any:
-        return from_host(self._host[to_host(key)])
+        return from_host(self._host[to_host(key)], self._home)
 
     def __iter__(self) -> Iterator[Any]:
-        return map(from_host, self._host)
+        return (from_host(each, self._home) for each in self._host)
 
     def __len__(self) -> int:
         return len(self._host)
 
 
-def _argument_check(function: Callable[..., Any]) -> Callable[[tuple[Any, ...], dict[str, Any]], None]:
-    code = function.__code__
+@functools.cache
+def _parameters(owner: Any, name: str) -> dict[str, inspect.Parameter]:
+    return dict(inspect.signature(getattr(owner, name)).parameters)
+
+
+def _is_default(key: str, value: Any, parameters: dict[str, inspect.Parameter]) -> bool:
+    if key not in parameters:  # NumPy's functions pass these to a method of their own name.
+        return value is None and key in ("axis", "dtype", "out") and "kwargs" in parameters
+    default = parameters[key].default
+    if key == "axis" and default in (0, None) and isinstance(value, int | str):
+        return value in (0, "index")
+    is_equal = type(value) is type(default) and isinstance(value, int | str) and value == default
+    return key == "copy" or value is default or is_equal
+
+
+def _adapted(code: types.CodeType, model: tuple[Any, str], arguments: Arguments, options: Options) -> Options:
+    """The options for a native function, less those that it lacks but that have pandas' defaults."""
+    parameters, names = _parameters(*model), code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    positional = [key for key, each in parameters.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
+    extra = dict(zip(positional[code.co_argcount :], arguments[code.co_argcount :], strict=False))
+    require_that(len(arguments) <= len(positional) and not extra.keys() & options.keys(), "so many arguments")
+    own = {}
+    for key, value in (extra | options).items():
+        if key in names or (key == "inplace" and key in parameters and isinstance(value, bool)):
+            own[key] = value
+        elif not _is_default(key, value, parameters):
+            raise Unsupported(f"the argument {key}")
+    return own
+
+
+def _fitting(code: types.CodeType) -> tuple[int, frozenset[str] | None]:
+    """How many arguments a function takes, and which options, unless it takes any."""
     names = frozenset(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
-
-    def check(arguments: tuple[Any, ...], options: dict[str, Any]) -> None:
-        if len(arguments) > code.co_argcount and not code.co_flags & inspect.CO_VARARGS:
-            raise Unsupported("so many arguments")
-        if not options.keys() <= names and not code.co_flags & inspect.CO_VARKEYWORDS:
-            raise Unsupported(f"the argument {min(options.keys() - names)}")
-
-    return check
+    return (
+        sys.maxsize if code.co_flags & inspect.CO_VARARGS else code.co_argcount,
+        None if code.co_flags & inspect.CO_VARKEYWORDS else names,
+    )
 
 
 def native(method: Function, name: str | None = None) -> Function:
     """For a method of a Mirror. It declares the arguments that it takes, in pandas' order, and `inplace` is added."""
-    check, own_name = _argument_check(method), name or method.__name__
+    code, own_name = method.__code__, name or method.__name__
+    most, names = _fitting(code)
 
     @functools.wraps(method)
     def wrapper(*arguments: Any, **options: Any) -> Any:
-        own = options if "inplace" not in options else {key: each for key, each in options.items() if key != "inplace"}
         try:
-            check(arguments, own)
-            if not isinstance(options.get("inplace", False), bool):
-                raise Unsupported("that `inplace`")
-            result = method(*arguments, **own)
+            if len(arguments) <= most and (not options or names is None or options.keys() <= names):
+                return method(*arguments, **options)
+            self = arguments[0]
+            own = _adapted(code, (self._pandas_type(), own_name), arguments, options)
+            if not own.pop("inplace", False):
+                return method(*arguments[:most], **own)
+            result = method(*arguments[:most], **own)
+            if type(result) is not type(self):
+                raise Mistake("`inplace`")
+            self._become(result)
+            # Where `inplace` is here to stay, pandas gives the object back.
+            return self if own_name in ("bfill", "clip", "ffill", "fillna", "mask", "replace", "where") else None
         except Unsupported as error:
-            lacking = str(error)
-        else:
-            return arguments[0]._become(result) if options.get("inplace") else result
+            lacking = error.with_traceback(None)
         return arguments[0]._fall_back(own_name, arguments[1:], options, lacking)
 
     wrapper.__name__ = own_name
     return cast(Function, wrapper)
 
 
-def native_function(function: Function) -> Function:
+def native_function(function: Function, pandas_name: str | None = None) -> Function:
     """The same for one of the module's functions."""
-    check = _argument_check(function)
+    code, name = function.__code__, pandas_name or function.__name__
+    most, names = _fitting(code)
 
     @functools.wraps(function)
     def wrapper(*arguments: Any, **options: Any) -> Any:
         try:
-            check(arguments, options)
-            return function(*arguments, **options)
+            if len(arguments) <= most and (names is None or options.keys() <= names):
+                return function(*arguments, **options)
+            return function(*arguments[:most], **_adapted(code, (pd, name), arguments, options))
         except Unsupported as error:
-            report(function.__name__, error)
-        return call(getattr(pd, function.__name__), arguments, options)
+            lacking = error.with_traceback(None)
+        if isinstance(lacking, Mistake):
+
+            def cut(value: Any) -> Any:
+                specimen = value._specimen(0) if isinstance(value, Mirror) else None
+                return to_host(value) if specimen is None else specimen
+
+            getattr(pd, name)(*map(cut, arguments), **{key: cut(each) for key, each in options.items()})
+        report(name, lacking)
+        return call(getattr(pd, name), arguments, options)
 
     return cast(Function, wrapper)
-
-
-def require_that(holds: object, lacking: str) -> None:
-    if not holds:
-        raise Unsupported(lacking)

@@ -4,164 +4,225 @@ from typing import Any
 
 import numpy as np
 
+from sateen import _frame
 from sateen import array as xp
 from sateen._native import Array
-from sateen.frame import _arithmetic
 from sateen.frame._aggregation import is_integer
-from sateen.frame._column import Column, Kind, flags_at, repeated, rows_where, scalar_column
+from sateen.frame._alignment import line_of, reindexed
+from sateen.frame._column import Column, Kind, counting, flags_at, rows_where, scalar_column
 from sateen.frame._dataframe import DataFrame
 from sateen.frame._fallback import Unsupported, from_host, pd, report, require_that, to_host
-from sateen.frame._index import Index
-from sateen.frame._series import Series, column_for
+from sateen.frame._lookup import Rows, as_array, by_label, by_position
+from sateen.frame._series import Series
 from sateen.frame._table import Table
+from sateen.frame._values import held_as, is_missing_value, kept_where, placed
 
-# One row, a run of them, or any.
-Rows = int | range | Array
+_ALL = slice(None)
+
+
+def _is_all(key: Any) -> bool:
+    return isinstance(key, slice) and key == _ALL
+
+
+def _assigned(column: Column, rows: Array, value: Any) -> Column:
+    """pandas refuses a value that the dtype cannot hold, but for a missing one among integers."""
+    if isinstance(value, Column):
+        held = held_as(value, column.dtype)
+        if held is None:
+            raise Unsupported(f"{value.dtype} among {column.dtype}")
+        return placed(column, rows, held)
+    if is_missing_value(value) and column.kind is Kind.NUMBER and column.dtype.kind in "iu":
+        require_that(value is None or isinstance(value, float), "that missing value")
+        return kept_where(column, ~flags_at(rows, len(column)))
+    return placed(column, rows, scalar_column(value, rows._ordinal, column.dtype))
 
 
 class Locator:
     def __init__(self, table: Table, name: str) -> None:
         self._table, self._name = table, name
 
+    def __call__(self, axis: Any = None) -> Any:
+        raise NotImplementedError(f"{self._name}(axis=...) is not supported: give a key for each axis")
+
+    def _called(self, key: Any) -> Any:
+        if type(key) is tuple:
+            return tuple(each(self._table) if callable(each) else each for each in key)
+        return key(self._table) if callable(key) else key
+
     def __getitem__(self, key: Any) -> Any:
+        table, key = self._table, self._called(key)
         try:
             return self._get(key)
         except Unsupported as error:
-            report(f"{type(self._table).__name__}.{self._name}", error)
-        return from_host(getattr(self._table._pandas(), self._name)[to_host(key)])
+            report(f"{type(table).__name__}.{self._name}", error)
+        if (places := self._needed(key)) is not None and not pd.api.types.is_scalar(key[0]):
+            table = table._only(places)
+            key = (key[0], 0 if pd.api.types.is_scalar(key[1]) else _ALL) if self._name == "iloc" else key
+        return from_host(getattr(table._pandas(), self._name)[to_host(key)], table._device)
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        table, key = self._table, self._called(key)
         try:
-            return self._set(key, value)
+            return self._set(key, table._own(value))
         except Unsupported as error:
-            report(f"assigning to {type(self._table).__name__}.{self._name}", error)
-        host = self._table._pandas().copy()
-        getattr(host, self._name)[to_host(key)] = to_host(value)
-        self._table._become(from_host(host))
+            report(f"assigning to {type(table).__name__}.{self._name}", error)
+        # A single label may add a row, which every column needs.
+        places = self._needed(key) if self._name == "loc" else None
+        if places is None or pd.api.types.is_scalar(key[0]):
+            host = table._pandas()
+            getattr(host, self._name)[to_host(key)] = to_host(value)
+            return table._become(from_host(host, table._device))
+        host = table._only(places)._pandas()
+        host.loc[to_host(key)] = to_host(value)
+        changed = dict(zip(places, from_host(host, table._device)._columns, strict=True))
+        table._columns = [changed.get(place, each) for place, each in enumerate(table._columns)]
+
+    def _needed(self, key: Any) -> list[int] | None:
+        """The columns that a key names, if it plainly names some."""
+        table = self._table
+        if not isinstance(table, DataFrame) or type(key) is not tuple or len(key) != 2 or table._index._is_multi:
+            return None
+        names = key[1] if isinstance(key[1], list) else [key[1]]
+        if self._name == "iloc":
+            count = len(table._columns)
+            return [each % count for each in names] if all(is_integer(each) and 0 <= each < count for each in names) else None
+        if not table._labels.is_unique or not all(isinstance(each, str) and each in table for each in names):
+            return None
+        return [place for place, label in enumerate(table._labels) if label in names]
 
     def _split(self, key: Any) -> tuple[Any, Any]:
-        if not isinstance(key, tuple):
-            return key, slice(None)
-        require_that(
-            len(key) == 2 == self._table.ndim and (self._name == "iloc" or self._table._index.nlevels == 1),
-            "that tuple",
-        )
+        table = self._table
+        if type(key) is not tuple:
+            return key, _ALL
+        if self._name == "loc" and table._index._is_multi and all(map(pd.api.types.is_scalar, key)):
+            # As in pandas, it is the rows' labels if it can be.
+            if table.ndim == 1 or len(key) != 2 or not table._has(key[1]):
+                return key, _ALL
+            level = table._index._levels[-1 if table._index.nlevels == 1 else 1].decoded()
+            try:
+                if level.kind is Kind.STRING or not isinstance(key[1], str):
+                    by_label(table._index, key)
+                    return key, _ALL
+            except KeyError:
+                pass
+        require_that(len(key) == 2 == table.ndim and not any(each is Ellipsis for each in key), "that tuple")
         return key[0], key[1]
 
-    def _by_position(self, key: Any) -> Rows:
-        count = len(self._table)
-        if is_integer(key):
-            if not -count <= key < count:
-                raise IndexError("single positional indexer is out-of-bounds")
-            return int(key) % count
-        if isinstance(key, slice):
-            return range(count)[key]
-        require_that(isinstance(key, list | np.ndarray | Array) and len(key) > 0, f"a {type(key).__name__}")
-        rows = (
-            xp.asarray(key, device=self._table._device, copy=True)
-            if not isinstance(key, list) or all(map(is_integer, key))
-            else None
-        )
-        if rows is None or rows.dtype.kind != "i" or rows.ndim != 1:
-            raise Unsupported("those positions")
-        if ((rows < -count) | (rows >= count)).any():
-            raise IndexError("positional indexers are out-of-bounds")
-        return rows.astype("int64") % count
+    def _rows(self, key: Any) -> tuple[Rows, int]:
+        table = self._table
+        if self._name == "iloc":
+            require_that(not isinstance(key, Table | pd.Series) or key.dtype.kind == "i", "a Series")
+            return by_position(key, len(table), table._device), 0
+        flags = table._flags_of(key)
+        return by_label(table._index, key) if flags is None else (rows_where(flags), 0)
 
-    def _by_label(self, key: Any) -> Rows:
-        index, numbers = self._table._index, self._table._index._range
-        if isinstance(key, slice):
-            if key.start is None and key.stop is None:
-                return range(len(index))[key]
-            require_that(numbers is not None, "a slice of labels")
-            return range(len(index))[index._pandas().slice_indexer(key.start, key.stop, key.step)]
-        if numbers is not None and is_integer(key):
-            require_that(key in numbers, "a label that is not there")
-            return numbers.index(int(key))
-        require_that(index.nlevels == 1 and index._levels[0].kind in (Kind.NUMBER, Kind.STRING), "those labels")
-        if isinstance(key, list):
-            wanted = Column.from_pandas(pd.Series(key), index._device)
-            rows = index._rows_of(Index._from_levels([wanted], [None], index._device))
-            require_that(not (rows < 0).any(), "a label that is not there")
-            return rows
-        require_that(isinstance(key, str) or is_integer(key), f"a {type(key).__name__}")
-        require_that(index._levels[0].dtype.kind != "b", "labels that are booleans")
-        rows = rows_where(_arithmetic.apply("eq", index._levels[0], key).flags())
-        require_that(rows.size > 0, "a label that is not there")
-        return int(rows.item()) if rows.size == 1 else rows
-
-    def _rows(self, key: Any) -> Rows:
-        require_that(self._name == "loc" or not isinstance(key, Table), "a Series")
-        flags = self._table._flags_of(key)
-        return (
-            rows_where(flags)
-            if flags is not None
-            else self._by_position(key)
-            if self._name == "iloc"
-            else self._by_label(key)
-        )
+    def _place(self, frame: DataFrame, key: Any) -> int | None:
+        """Of the one column that a plain key names."""
+        if self._name == "iloc" and is_integer(key):
+            return by_position(key, len(frame._columns), frame._device)  # type: ignore[return-value]
+        if self._name == "loc" and isinstance(key, str):
+            place = frame._labels.get_loc(key)
+            return place if isinstance(place, int) else None
+        return None
 
     def _selected(self, key: Any) -> Table:
-        """pandas picks the columns, of a frame that holds their places."""
         frame = self._table
-        if not isinstance(frame, DataFrame) or (isinstance(key, slice) and key == slice(None)):
+        if not isinstance(frame, DataFrame) or _is_all(key):
             return frame
-        require_that(frame._labels.nlevels == 1 and not callable(key), "those columns")
-        places = getattr(pd.Series(range(len(frame._columns)), frame._labels), self._name)[to_host(key)]
-        return frame._only(places.tolist()) if isinstance(places, pd.Series) else frame._series(places)
+        if (place := self._place(frame, key)) is not None:
+            return frame._series(place)
+        if self._name == "loc" and isinstance(key, list) and key and all(isinstance(each, str) for each in key):
+            return frame[key]  # type: ignore[no-any-return]
+        if self._name == "iloc" and isinstance(key, slice):
+            return frame._of(frame._columns[key], frame._labels[key], frame._index)
+        if self._name == "loc" and frame._labels.nlevels > 1 and frame._has(key):
+            return frame[key]  # type: ignore[no-any-return]
+        places = getattr(frame._model(), self._name)[to_host(key)]
+        return frame._as_modelled(places) if isinstance(places, pd.Series) else frame._series(places)
 
     def _get(self, key: Any) -> Any:
         row_key, column_key = self._split(key)
-        rows, table = self._rows(row_key), self._selected(column_key)
+        (rows, used), whole = self._rows(row_key), self._table
         if isinstance(rows, int):
-            return (
-                table._column.item(rows)
-                if isinstance(table, Series)
-                else from_host(table._slice(rows, 1)._pandas().iloc[0])
-            )
+            if not isinstance(whole, DataFrame):
+                return whole._columns[0].item(rows)
+            if (place := self._place(whole, column_key)) is not None:
+                return whole._columns[place].item(rows)
+        table = self._selected(column_key)
+        if isinstance(rows, int):
+            return table._row(rows) if isinstance(table, DataFrame) else table._columns[0].item(rows)
         if isinstance(rows, range) and rows.step == 1:
             return table._slice(min(rows.start, len(table)), len(rows))
-        return table._take(self._as_array(rows))
+        if isinstance(rows, range) and table._index._labels.host is not None:
+            part = slice(rows.start, rows.stop if rows.stop >= 0 else None, rows.step) if rows else slice(0)
+            taken = as_array(rows, table._device)
+            return table._like([each.take(taken) for each in table._columns], table._index[part])
+        result = table._take(as_array(rows, table._device))
+        if used:
+            result._index = result._index._only(range(used, result._index.nlevels))
+        return result
 
-    def _as_array(self, rows: Rows) -> Array:
-        rows = range(rows, rows + 1) if isinstance(rows, int) else rows
-        return (
-            rows if isinstance(rows, Array) else xp.arange(rows.start, rows.stop, rows.step, device=self._table._device)
-        )
+    def _values(self, value: Any, rows: Rows, labels: Any) -> list[Any]:
+        """A scalar or a column for each of the columns with those labels. None stands for a single one."""
+        table, count = self._table, 1 if labels is None else len(labels)
+        if pd.api.types.is_scalar(value):
+            return [value] * count
+        if isinstance(rows, int):
+            is_row = labels is not None and isinstance(value, list | tuple) and len(value) == count
+            require_that(is_row and all(map(pd.api.types.is_scalar, value)), "that value")
+            return list(value)
+        taken = as_array(rows, table._device)
+        require_that(len(_frame.Groups([_frame.Column(taken)], False, True)) == taken.size, "rows that repeat")
+        if isinstance(value, Table) and self._name == "loc":
+            require_that(value.ndim == (1 if labels is None else 2) and not table._index._is_multi, "that value")
+            require_that(labels is None or value._labels.equals(labels), "other columns")
+            if value._index._is_like(table._index):
+                return [each.take(taken) for each in value._columns]
+            return reindexed(value, table._index._take(taken))
+        require_that(labels is None and not isinstance(value, Table), "that value")
+        column = line_of(value, table._device)
+        require_that(len(column) == taken.size, "values of another length")
+        return [column]
 
     def _set(self, key: Any, value: Any) -> None:
         table, (row_key, column_key) = self._table, self._split(key)
-        keeps = ~flags_at(self._as_array(self._rows(row_key)), len(table))
-        require_that(
-            pd.api.types.is_scalar(value) or (isinstance(value, Series) and self._name == "loc"),
-            f"a {type(value).__name__}",
-        )
-        if (
-            isinstance(table, DataFrame)
-            and self._name == "loc"
-            and isinstance(column_key, str)
-            and column_key not in table
-        ):
-            require_that(isinstance(value, str | float) or is_integer(value), "that value in a new column")
-            rows = xp.where(keeps, -1, 0)
-            require_that(keeps.any(), "a new column of every row")
-            table[column_key] = Series._of(scalar_column(value, table._device).take(rows, True), table._index, None)
-            return
-        place = 0
+        require_that(len(table), "no rows")
+        try:
+            rows = self._rows(row_key)[0]
+        except KeyError:
+            raise Unsupported("a label that is not there") from None
+        taken = as_array(rows, table._device)
+        places, labels = [0], None
         if isinstance(table, DataFrame):
-            require_that(is_integer(column_key) if self._name == "iloc" else table._has(column_key), "several columns")
-            place = range(len(table._columns))[column_key] if self._name == "iloc" else table._place(column_key)
-        column = table._columns[place]
-        if isinstance(value, Series):
-            other = column_for(value, table._index)
-            require_that(other.dtype == column.dtype, f"{other.dtype} among {column.dtype}")
-        else:
-            require_that(
-                not pd.isna(value) or column.kind is not Kind.NUMBER or column.dtype.kind == "f", "a missing integer"
-            )
-            other = repeated(scalar_column(value, table._device, column.dtype), len(table), table._device)
-        table._columns = [
-            *table._columns[:place],
-            _arithmetic.replaced_where(column, keeps, other),
-            *table._columns[place + 1 :],
-        ]
+            require_that(table._labels.nlevels == 1, "columns with several levels")
+            if self._name == "loc" and isinstance(column_key, str) and column_key not in table:
+                return self._add_column(table, column_key, rows, value, _is_all(row_key))
+            if (place := self._place(table, column_key)) is not None:
+                places = [place]
+            else:
+                try:
+                    found = getattr(table._model(), self._name)[to_host(column_key)]
+                except KeyError:
+                    raise Unsupported("a label that is not there") from None
+                places, labels = (found.tolist(), found.index) if isinstance(found, pd.Series) else ([found], None)
+        columns = list(table._columns)
+        for place, each in zip(places, self._values(value, rows, labels), strict=True):
+            try:
+                columns[place] = _assigned(columns[place], taken, each)
+            except Unsupported:
+                # Where one row shows that the value does not fit, the error is pandas' own.
+                if not isinstance(each, Column) and columns[place].kind is not Kind.HOST and taken.size:
+                    columns[place].slice(0, 1).to_series().iloc[0] = each
+                raise
+        table._columns = columns
+
+    def _add_column(self, frame: DataFrame, label: str, rows: Rows, value: Any, is_whole: bool) -> None:
+        if is_whole:
+            frame[label] = value
+            return
+        (given,) = self._values(value, rows, None)
+        taken, sources = as_array(rows, frame._device), xp.full(len(frame), -1, device=frame._device)
+        sources[taken] = counting(taken.size, frame._device) if isinstance(given, Column) else 0
+        column = given if isinstance(given, Column) else scalar_column(given, frame._device)
+        require_that(column.kind is not Kind.HOST and column.dtype != np.dtype(bool), "that value in a new column")
+        frame[label] = Series._of(column.take(sources, True), frame._index, None)

@@ -1,101 +1,270 @@
-"""pandas' `merge`, on columns."""
+"""pandas' `merge`."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from sateen import _frame
-from sateen import array as xp
 from sateen._native import Array
-from sateen.frame._arithmetic import as_keys
-from sateen.frame._column import Column, Kind, concatenated, is_same_dtype
-from sateen.frame._dataframe import DataFrame, as_list
-from sateen.frame._fallback import native_function, pd, require_that
+from sateen.frame._alignment import Side, coalesced, joined, matched
+from sateen.frame._column import Column, Kind, counting, is_same_dtype, rows_where
+from sateen.frame._dataframe import DataFrame
+from sateen.frame._fallback import Mistake, Unsupported, from_host, native_function, pd, report, require_that, warn
 from sateen.frame._index import Index
+from sateen.frame._ordering import repeats
+from sateen.frame._series import Series
+from sateen.frame._values import TEMPORAL, recoded, unified
+
+_KINDS = ("inner", "left", "right", "outer", "cross", "left_anti", "right_anti", "left_semi")
+# Which sides must have no key twice.
+_UNIQUE = {
+    **dict.fromkeys(("one_to_one", "1:1"), (True, True)),
+    **dict.fromkeys(("one_to_many", "1:m"), (True, False)),
+    **dict.fromkeys(("many_to_one", "m:1"), (False, True)),
+    **dict.fromkeys(("many_to_many", "m:m", None), (False, False)),
+}
+_SOURCES = pd.CategoricalDtype(["left_only", "right_only", "both"])
 
 
-def _take(column: Column, rows: Array | None, may_miss: bool = False) -> Column:
-    return column if rows is None else column.take(rows, may_miss)
+class _Key(NamedTuple):
+    left: Column
+    right: Column
+    # None stands for a level of the index, in `left_index` or `right_index`.
+    left_label: Hashable
+    right_label: Hashable
+
+    @property
+    def label(self) -> Hashable:
+        return self.right_label if self.left_label is None else self.left_label
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether the result has one column with the values of both."""
+        are_names = isinstance(self.left_label, str) and isinstance(self.right_label, str)
+        return not are_names or self.left_label == self.right_label
 
 
-def _shared_key(left: Column, right: Column, rows: list[Array], left_misses: bool, how: str) -> Column:
-    """The left table's, or the right's in a row that only that has."""
-    if not is_same_dtype(left.dtype, right.dtype):
-        require_that(
-            how in ("inner", "left") and (left.kind is right.kind or Kind.CATEGORY in (left.kind, right.kind)),
-            f"{left.dtype} with {right.dtype}",
-        )
-        require_that(left.dtype != right.dtype, "categories in another order")
-        left = left.decoded()
-    if not left_misses:
-        return _take(left, rows[0])
-    return concatenated([left, right]).take(xp.where(rows[0] >= 0, rows[0], rows[1] + len(left)))
+def _as_frame(table: Any, device: int | None) -> DataFrame:
+    table = from_host(table, device)
+    if isinstance(table, Series) and table.name is not None:
+        return table.to_frame()
+    if not isinstance(table, DataFrame):
+        raise Mistake("what is no DataFrame")
+    require_that(table._labels.nlevels == 1 and table._labels.is_unique, "those columns' labels")
+    return table
+
+
+def _keys_of(frame: DataFrame, labels: Any) -> list[tuple[Column, Hashable]]:
+    if labels is None:
+        return [(each, None) for each in frame._index._levels]
+    labels = list(labels) if isinstance(labels, list | tuple) else [labels]
+    require_that(all(map(pd.api.types.is_scalar, labels)) and None not in labels, "keys that are no labels")
+    return list(zip(frame._keys(labels), labels, strict=True))
+
+
+def _comparable(key: _Key) -> _Key:
+    """With the dtypes that pandas gives keys of two types."""
+    a, b = key.left, key.right
+    if is_same_dtype(a.dtype, b.dtype):
+        require_that(a.kind is not Kind.HOST, a.dtype)
+        return key
+    if a.kind is b.kind is Kind.CATEGORY and a.dtype == b.dtype:
+        return key._replace(right=recoded(b, a.dtype))
+    if a.is_numeric and b.is_numeric and "b" not in (a.dtype.kind, b.dtype.kind):
+        reals = [each for each in (a, b) if each.dtype.kind == "f"]
+        if len(reals) == 1 and len(a) and len(b) and (reals[0].values % 1 > 0).any():
+            warn("merging on int and float columns where the float values are not all whole", UserWarning)
+        return key
+    if a.kind is b.kind and a.kind in TEMPORAL and getattr(a.dtype, "tz", None) == getattr(b.dtype, "tz", None):
+        a, b = unified([a, b])
+        return key._replace(left=a, right=b)
+    if a.kind is Kind.CATEGORY and len(a) and len(b) and key.left_label is not None:
+        other = b.dtype.categories.dtype if b.kind is Kind.CATEGORY else b.dtype
+        if other == a.dtype.categories.dtype and (other == "str" or a.present() is b.present() is None):
+            return key
+    is_mismatch = {a.kind, b.kind} in ({Kind.STRING, Kind.NUMBER}, {Kind.TIME, Kind.NUMBER}, {Kind.TIME, Kind.STRING})
+    raise (Mistake if is_mismatch else Unsupported)(f"keys of {a.dtype} and {b.dtype}")
+
+
+def _validate(keys: list[_Key], validate: Any) -> None:
+    if not pd.api.types.is_hashable(validate) or validate not in _UNIQUE:
+        raise Mistake("that `validate`")
+    sides = ([each.left for each in keys], [each.right for each in keys])
+    names = [name for name, columns, must in zip(("left", "right"), sides, _UNIQUE[validate], strict=True)
+             if must and repeats(columns, "first").any()]  # fmt: skip
+    if names:
+        kind = "-to-".join("one" if must else "many" for must in _UNIQUE[validate])
+        where = f"either {' or '.join(names)}" if len(names) > 1 else names[0]
+        raise pd.errors.MergeError(f"Merge keys are not unique in {where} dataset; not a {kind} merge")
+
+
+def _labels_for(left: Any, right: Any, suffixes: Any) -> Any:
+    own, others = left.tolist(), right.tolist()
+    clashing = set(own) & set(others)
+    if not isinstance(suffixes, tuple | list) or len(suffixes) != 2 or (clashing and not any(suffixes)):
+        raise Mistake("those suffixes")
+    if not clashing:
+        return left.append(right)
+    labels = [
+        f"{label}{suffix}" if label in clashing and suffix is not None else label
+        for side, suffix in zip((own, others), suffixes, strict=True)
+        for label in side
+    ]
+    if len(set(labels)) < len(labels):
+        raise Mistake("suffixes that clash")
+    dtype = object if object in (left.dtype, right.dtype) else None
+    return pd.Index(labels, dtype=dtype, name=left.name if left.name == right.name else None, tupleize_cols=False)
+
+
+def _rows(side: Side, count: int, device: int) -> Array:
+    return counting(count, device) if side.rows is None else side.rows
+
+
+def _key_column(own: Column, other: Column, here: Side, there: Side) -> Column:
+    if own.kind is Kind.CATEGORY and own.dtype != other.dtype:
+        own, other = own.decoded(), other.decoded()
+    if here.misses and here.rows is not None and not is_same_dtype(own.dtype, other.dtype) and (here.rows < 0).all():
+        return there.of(other)
+    return coalesced(own, other, here, there)
+
+
+def _assembled(
+    left: DataFrame, right: DataFrame, keys: list[_Key], sides: tuple[Side, Side], index: Index, suffixes: Any
+) -> DataFrame:
+    here, there = sides
+    dropped = [key.right_label for key in keys if key.left_label == key.right_label and right._has(key.right_label)]
+    right = right._without(dropped)
+    labels, count = _labels_for(left._labels, right._labels, suffixes), len(left._columns)
+    columns: dict[int, Column] = {}
+    added, restored = [], []
+    for at, key in enumerate(keys):
+        is_decoded = key.left.kind is Kind.CATEGORY and key.left.dtype != key.right.dtype
+        if is_decoded and left._has(key.label):
+            columns[left._place(key.label)] = here.of(key.left.decoded())
+        if not key.is_shared:
+            continue
+        if key.label not in labels:
+            column = _key_column(key.left, key.right, here, there)
+            require_that(key.label and (sides[0].misses or column.dtype == key.right.dtype), "keys of other types")
+            added.append((at, key.label, column))
+            if left._is_level(key.label) and key.left_label == key.right_label and key.label not in dropped:
+                restored.append(key.label)
+        elif key.left_label is not None:
+            require_that(left._has(key.label) and labels.get_loc(key.label) < count, "that key")
+            columns[left._place(key.label)] = _key_column(key.left, key.right, here, there)
+        else:
+            require_that(not left._has(key.label), "that key")
+            columns[count + right._place(key.label)] = _key_column(key.right, key.left, there, here)
+    parts = [(here, each) for each in left._columns] + [(there, each) for each in right._columns]
+    frame = DataFrame._of(
+        [columns[k] if k in columns else side.of(each) for k, (side, each) in enumerate(parts)], labels, index
+    )
+    for at, label, column in added:
+        frame._put(label, column, at)
+    return frame.set_index(restored) if restored else frame
+
+
+def _through_pandas(left: DataFrame, right: DataFrame, on: list[Any], how: str, sort: bool, suffixes: Any) -> DataFrame:
+    """For keys that only pandas can compare. It is given those, and the rows' numbers."""
+    places = object(), object()
+    parts = [frame[on]._pandas().reset_index(drop=True) for frame in (left, right)]
+    for part, place in zip(parts, places, strict=True):
+        part[place] = np.arange(len(part))
+    found = from_host(pd.merge(*parts, how, on, sort=sort), left._device)
+    rows = [found._series(found._place(place)).fillna(-1).astype("int64")._column.values for place in places]
+    here, there = (Side(each, bool((each < 0).any())) for each in rows)
+    right = right._without(on)
+    own = [found[label]._column if label in on else here.of(each) for label, each in zip(left, left._columns, strict=True)]
+    labels = _labels_for(left._labels, right._labels, suffixes)
+    return DataFrame._of([*own, *map(there.of, right._columns)], labels, found._index)
+
+
+def _crossed(left: DataFrame, right: DataFrame, suffixes: Any) -> tuple[DataFrame, Side, Side]:
+    places, width = counting(len(left) * len(right), left._device), max(len(right), 1)
+    sides = Side(places // width), Side(places % width)
+    return _assembled(left, right, [], sides, Index._counting(places.size, left._device), suffixes), *sides
+
+
+def _labels_of_rows(left: DataFrame, right: DataFrame, keys: list[_Key], here: Side, there: Side) -> Index:
+    """With one table's index as its key, the other's labels are kept."""
+    if keys[0].left_label is not None and keys[0].right_label is not None:
+        return Index._counting(len(left) if here.rows is None else here.rows.size, left._device)
+    frame, side, other = (left, here, right) if keys[0].right_label is None else (right, there, left)
+    require_that(len(left) and len(right) and not any(frame._is_level(key.label) for key in keys), "those keys")
+    require_that(not side.misses or not (frame._index._is_multi or other._index._is_multi), "labels that are missing")
+    return side.labels(frame._index)
 
 
 @native_function
 def merge(
-    left: DataFrame,
-    right: DataFrame,
+    left: Any,
+    right: Any,
     how: str = "inner",
     on: Any = None,
     left_on: Any = None,
     right_on: Any = None,
-    *,
+    left_index: bool = False,
+    right_index: bool = False,
     sort: bool = False,
-    suffixes: tuple[str | None, str | None] = ("_x", "_y"),
+    suffixes: Any = ("_x", "_y"),
+    *,
+    indicator: bool | str = False,
+    validate: str | None = None,
 ) -> DataFrame:
-    require_that(isinstance(left, DataFrame) and isinstance(right, DataFrame), "what is no DataFrame")
-    require_that(
-        how in ("inner", "left", "right", "outer") and isinstance(suffixes, tuple | list) and len(suffixes) == 2,
-        "those arguments",
-    )
-    require_that(
-        all(
-            each._labels.is_unique and each._labels.nlevels == 1 and each._labels.name is None for each in (left, right)
-        ),
-        "those columns' labels",
-    )
-    if left_on is None and right_on is None:
-        left_on = right_on = [label for label in left if label in right] if on is None else on
+    """Beside pandas' kinds, `how="left_semi"` gives the left table's rows that have a match, each once."""
+    left = _as_frame(left, getattr(right, "_device", None))
+    right, device = _as_frame(right, left._device), left._device
+    given = [each is not None for each in (on, left_on, right_on)] + [left_index, right_index]
+    if not any(given) and how != "cross":
+        on, given[0] = [label for label in left if label in right], True
+    is_whole = not any(given) if how == "cross" else given.count(True) == (1 if given[0] else 2)
+    is_paired = given[0] or how == "cross" or (given[1] != given[3] and given[2] != given[4])
+    if not (how in _KINDS and is_whole and is_paired and isinstance(indicator, bool | str)):
+        raise Mistake("those arguments")
+    if not all(isinstance(each, bool) for each in given):
+        raise Mistake("those arguments")
+
+    if how == "cross":
+        require_that(validate is None, "`validate`")
+        frame, here, there = _crossed(left, right, suffixes)
     else:
-        require_that(on is None, "those arguments")
-    pairs = list(zip(as_list(left_on), as_list(right_on), strict=False))
-    are_labels = all(left._has(a) and right._has(b) for a, b in pairs)
-    require_that(pairs and are_labels and len(as_list(left_on)) == len(as_list(right_on)), "those keys")
-    keys = [(left._keys([a])[0], right._keys([b])[0]) for a, b in pairs]
+        own, others = _keys_of(left, left_on if on is None else on), _keys_of(right, right_on if on is None else on)
+        require_that(len(own) == len(others) > 0 or (left_index and right_index), "those keys")
+        require_that(len(own) == len(others), "indexes with other levels")
+        keys = [_Key(a, b, x, y) for (a, x), (b, y) in zip(own, others, strict=True)]
+        try:
+            keys = keys if left_index and right_index else [_comparable(each) for each in keys]
+        except Unsupported as error:
+            labels = [key.label for key in keys]
+            is_plain = all(key.left_label == key.right_label and left._has(key.label) and right._has(key.label) for key in keys)
+            if isinstance(error, Mistake) or not is_plain or indicator or validate or how not in _KINDS[:4]:
+                raise
+            report("merge", error)
+            return _through_pandas(left, right, labels, how, sort, suffixes)
+        _validate(keys, validate)
+        columns = [each.left for each in keys], [each.right for each in keys]
+        if how == "left_semi":
+            require_that(not sort and not indicator, "those arguments")
+            return left._take(_rows(matched(*columns, "semi", False)[0], len(left), device), not left_index)
+        kind = how.removesuffix("_anti")
+        if left_index and right_index:
+            index, here, there = joined(left._index, right._index, kind, sort)
+            keys = []
+        else:
+            here, there = matched(*columns, kind, sort)
+            index = _labels_of_rows(left, right, keys, here, there)
+        if kind != how:
+            kept = rows_where(_rows(there if kind == "left" else here, len(index), device) < 0)
+            index, here, there = index._take(kept), here.then(kept), there.then(kept)
+            here, there = (side._replace(misses=side.misses and kept.size > 0) for side in (here, there))
+        frame = _assembled(left, right, keys, (here, there), index, suffixes)
 
-    common = [as_keys(a, b) for a, b in keys]
-    left_rows, right_rows, left_misses, right_misses = _frame.join(
-        [a for a, _ in common], [b for _, b in common], _frame.Join[how]
-    )
-    rows: list[Any] = [left_rows, right_rows]
-    sorts = sort or how == "outer"
-    if sorts or left_misses:
-        rows = [
-            xp.arange(len(table), device=left._device) if own is None else own
-            for table, own in ((left, left_rows), (right, right_rows))
-        ]
-    if sorts:
-        require_that(all(is_same_dtype(a.dtype, b.dtype) for a, b in keys), "sorting keys of different types")
-        # pandas sorts a missing time or category by its bits, which puts it first.
-        firsts = (Kind.CATEGORY, Kind.TIME, Kind.DURATION)
-        order = _frame.sort_order(
-            [(_shared_key(a, b, rows, left_misses, how).data, False, a.kind in firsts) for a, b in keys]
-        )
-        rows = [each[order] for each in rows]
-
-    shared = {a: key for (a, b), key in zip(pairs, keys, strict=True) if a == b}
-    clashing = {label for label in left if label in right and label not in shared}
-    require_that(
-        not clashing or (any(suffixes) and not clashing & {label for pair in pairs for label in pair}), "those labels"
-    )
-    labels, columns = [], []
-    for table, own, misses, suffix in zip((left, right), rows, (left_misses, right_misses), suffixes, strict=True):
-        for label, column in zip(table._labels, table._columns, strict=True):
-            if label not in shared or table is left and len(labels) < len(left._columns):
-                labels.append(f"{label}{suffix}" if label in clashing and suffix is not None else label)
-                columns.append(
-                    _shared_key(*shared[label], rows, left_misses, how)
-                    if label in shared
-                    else _take(column, own, misses)
-                )
-    require_that(len(set(labels)) == len(labels), "suffixes that clash")
-    return DataFrame._of(columns, pd.Index(labels), Index._counting(len(columns[0]), left._device))
+    if indicator:
+        label = "_merge" if indicator is True else indicator
+        if label in left or label in right:
+            raise Mistake("an indicator that is a column")
+        lacks_left, lacks_right = (_rows(side, len(frame), device) < 0 for side in (here, there))
+        codes = (2 - lacks_left - 2 * lacks_right).astype("int8")
+        frame._put(label, Column(_frame.Column(codes), _SOURCES, Kind.CATEGORY))
+    return frame

@@ -1,7 +1,6 @@
-"""What a Series and a DataFrame share: columns beside an index, and what is done to their rows or to each alike."""
+"""What a Series and a DataFrame are: columns beside an index. Other files add the operations that they share."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -10,35 +9,36 @@ from sateen import _frame
 from sateen import array as xp
 from sateen._devices import Device
 from sateen._native import Array
-from sateen.frame import _aggregation, _arithmetic
-from sateen.frame._aggregation import is_integer
-from sateen.frame._column import Column, Kind, flags_at, rows_where
-from sateen.frame._fallback import Mirror, call, from_host, native, pd, report, require_that, to_host
+from sateen.frame._column import Column
+from sateen.frame._fallback import Mirror, Mistake, Unsupported, from_host, native, pd, report, require_that, to_host
 from sateen.frame._index import Index
 
 if TYPE_CHECKING:
-    from sateen.frame._groupby import GroupBy
     from sateen.frame._indexing import Locator
-    from sateen.frame._rolling import Rolling
 
 
-def sort_keys(columns: Sequence[Column], ascending: Any, na_position: str) -> list[tuple[_frame.Column, bool, bool]]:
-    directions = list(ascending) if isinstance(ascending, list | tuple) else [ascending] * len(columns)
-    are_plain = len(directions) == len(columns) > 0 and all(isinstance(each, bool | np.bool) for each in directions)
-    require_that(are_plain and na_position in ("first", "last"), "that order")
-    return [(each.data, not up, na_position == "first") for each, up in zip(columns, directions, strict=True)]
+def as_list(labels: Any) -> list[Any]:
+    is_many = isinstance(labels, list | pd.Index | Index) or (isinstance(labels, np.ndarray) and labels.ndim == 1)
+    return list(labels) if is_many else [labels]
 
 
-def repeats(columns: Sequence[Column], keep: Any) -> Array:
-    """pandas' `duplicated`."""
-    require_that(columns and keep in ("first", "last", False), "those arguments")
-    groups, count = _frame.Groups([each.data for each in columns], False, True), len(columns[0])
-    if keep == "last":
-        return ~flags_at(groups.end_rows(_frame.Column(groups.numbers()), True), count)
-    return ~flags_at(groups.first_rows if keep else groups.first_rows[groups.sizes() == 1], count)
+def is_across(axis: Any) -> bool:
+    """Whether an axis is that of the columns."""
+    if axis not in (None, 0, 1, "index", "rows", "columns"):
+        raise Mistake("that axis")
+    return axis in (1, "columns")
+
+
+def index_of(labels: Any, device: int) -> Index:
+    if isinstance(labels, Table) and labels.ndim == 1:
+        return Index._from_levels(labels._columns, [labels.name], device)
+    if isinstance(labels, Index):
+        return Index._of(labels._labels, labels._names)
+    return Index._from_pandas(labels if isinstance(labels, pd.Index) else pd.DataFrame(index=to_host(labels)).index, device)
 
 
 class Table(Mirror):
+    # The list is replaced, and never changed.
     _columns: list[Column]
     _index: Index
 
@@ -51,8 +51,31 @@ class Table(Mirror):
         """With the same names."""
         raise NotImplementedError
 
+    @property
+    def _constructor(self) -> type[Self]:
+        return type(self)
+
+    def _specimen(self, row: int) -> Any:
+        return self._slice(row, min(1, len(self)))._pandas()
+
     def _map(self, function: Callable[[Column], Column]) -> Self:
         return self._like([function(each) for each in self._columns])
+
+    def _by_column(self, function: Callable[[Column], Column], name: str, *arguments: Any, **options: Any) -> Self:
+        """A column that the function cannot take goes alone to pandas' method of that name."""
+        return self._map(lambda each: self._of_column(each, function, name, *arguments, **options))
+
+    def _of_column(
+        self, column: Column, function: Callable[[Column], Column], name: str, *arguments: Any, **options: Any
+    ) -> Column:
+        try:
+            return function(column)
+        except Mistake:
+            raise
+        except Unsupported as error:
+            report(f"{type(self).__name__}.{name}", error)
+        host = column.to_series(self._index._pandas() if any(isinstance(each, Table) for each in arguments) else None)
+        return Column.from_pandas(getattr(host, name)(*to_host(arguments), **to_host(options)), self._device)
 
     def _take(self, rows: Array, ignore_index: bool = False) -> Self:
         index = Index._counting(rows.size, self._device) if ignore_index else self._index._take(rows)
@@ -66,21 +89,37 @@ class Table(Mirror):
 
     @property
     def _device(self) -> int:
-        return self._index._device
+        return self._index._labels.device
+
+    def _own(self, value: Any) -> Any:
+        """One of pandas' objects as one of ours."""
+        return from_host(value, self._device) if isinstance(value, pd.Series | pd.DataFrame | pd.Index) else value
 
     def _flags_of(self, mask: Any) -> Array | None:
         """Nothing unless it is a mask of the rows."""
-        if isinstance(mask, Table):
+        if isinstance(mask, Table | pd.Series):
+            mask = self._own(mask)
             if mask.ndim != 1 or mask._columns[0].dtype.kind != "b":
                 return None
-            require_that(mask._index._is_like(self._index), "a mask with another index")
-            return mask._columns[0].flags()
+            if mask._index._is_like(self._index):
+                return mask._columns[0].flags()  # type: ignore[no-any-return]
+            from sateen.frame._alignment import rows_of
+
+            require_that(mask._index.is_unique, "a mask with other labels")
+            rows = rows_of(mask._index, self._index)
+            if (rows < 0).any():
+                raise pd.errors.IndexingError("Unalignable boolean Series: it lacks some of the rows' labels")
+            return mask._columns[0].take(rows).flags()  # type: ignore[no-any-return]
         if isinstance(mask, list) and mask and all(isinstance(each, bool | np.bool) for each in mask):
             mask = np.array(mask)
         if not isinstance(mask, np.ndarray | Array) or mask.dtype.kind != "b":
             return None
         require_that(mask.shape == (len(self),), "a mask of another length")
         return xp.asarray(mask, device=self._device, copy=True)
+
+    def _numeric(self) -> Self:
+        """For `numeric_only`."""
+        raise NotImplementedError
 
     @property
     def ndim(self) -> int:
@@ -91,17 +130,26 @@ class Table(Mirror):
         return Device(self._device)
 
     @property
+    def attrs(self) -> dict[Hashable, Any]:
+        """Results do not inherit these."""
+        return self.__dict__.setdefault("_attrs", {})  # type: ignore[no-any-return]
+
+    @attrs.setter
+    def attrs(self, attrs: dict[Hashable, Any]) -> None:
+        self.__dict__["_attrs"] = dict(attrs)
+
+    @property
     def index(self) -> Index:
         return self._index
 
     @index.setter
     def index(self, labels: Any) -> None:
-        index = labels if isinstance(labels, Index) else Index._from_pandas(pd.Index(to_host(labels)), self._device)
+        index = index_of(labels, self._device)
         if len(index) != len(self):
             raise ValueError(
                 f"Length mismatch: Expected axis has {len(self)} elements, new values have {len(index)} elements"
             )
-        self._index = Index._of(index._labels, index._names)
+        self._index = index
 
     @property
     def size(self) -> int:
@@ -111,101 +159,32 @@ class Table(Mirror):
     def empty(self) -> bool:
         return self.size == 0
 
-    @property
-    def loc(self) -> "Locator":
+    def _locator(self, name: str) -> "Locator":
         from sateen.frame._indexing import Locator
 
-        return Locator(self, "loc")
+        return Locator(self, name)
+
+    @property
+    def loc(self) -> "Locator":
+        return self._locator("loc")
 
     @property
     def iloc(self) -> "Locator":
-        from sateen.frame._indexing import Locator
-
-        return Locator(self, "iloc")
+        return self._locator("iloc")
 
     at, iat = loc, iloc
 
     def __len__(self) -> int:
-        return len(self._index)
+        return self._index._labels.count
 
     def __bool__(self) -> bool:
         raise ValueError(f"The truth value of a {type(self).__name__} is ambiguous. Use a.empty, a.any() or a.all().")
 
-    # What the host must do anyway is no fallback.
-
-    def to_pandas(self) -> Any:
-        return self._pandas()
-
-    def to_numpy(self, *arguments: Any, **options: Any) -> Any:
-        return self._pandas().to_numpy(*arguments, **options)
-
-    def to_dict(self, *arguments: Any, **options: Any) -> Any:
-        return self._pandas().to_dict(*arguments, **options)
-
-    def to_string(self, *arguments: Any, **options: Any) -> Any:
-        return self._pandas().to_string(*arguments, **options)
-
-    def to_csv(self, path_or_buf: Any = None, **options: Any) -> Any:
-        from sateen.frame._files import write
-
-        return write(self._pandas().to_csv, path_or_buf, options)
-
-    def to_json(self, path_or_buf: Any = None, **options: Any) -> Any:
-        from sateen.frame._files import write
-
-        return write(self._pandas().to_json, path_or_buf, options)
-
-    @property
-    def values(self) -> Any:
-        return self._pandas().values
-
-    @property
-    def plot(self) -> Any:
-        return self._pandas().plot
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        if copy is False:
-            raise ValueError("the host cannot see a frame's data without a copy")
-        return np.asarray(self._pandas(), dtype)
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._pandas().__arrow_c_stream__(requested_schema)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return from_host, (self._pandas(),)
-
-    def _shown(self, show: Callable[[Any], str]) -> str:
-        """pandas prints the ends of a long table, so only those go to it."""
-        most = pd.get_option("display.max_rows")
-        if not most or len(self) <= 2 * most:
-            return show(self._pandas())
-        ends = xp.concat([xp.arange(first, first + most, device=self._device) for first in (0, len(self) - most)])
-        text = show(self._take(ends)._pandas())
-        counts = list(re.finditer(rf"(?<=Length: ){2 * most}\b|\b{2 * most}(?= rows [x×] )", text))
-        return text[: counts[-1].start()] + str(len(self)) + text[counts[-1].end() :] if counts else text
-
-    def __repr__(self) -> str:
-        return self._shown(repr)
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        operator = _UFUNC_OPERATORS.get(ufunc.__name__)
-        if method == "__call__" and not options and operator:
-            name = operator if inputs[0] is self else _SWAPPED.get(operator, f"r{operator}")
-            return getattr(self, f"__{name}__")(inputs[inputs[0] is self])
-        function = getattr(xp, ufunc.__name__.replace("arc", "a").replace("absolute", "abs"), None)
-        if (
-            method == "__call__"
-            and not options
-            and len(inputs) == 1
-            and function
-            and all(each.kind is Kind.NUMBER and each.dtype.itemsize >= 4 for each in self._columns)
-        ):
-            return self._map(lambda each: Column.of(function(each.values)))
-        report(f"numpy.{ufunc.__name__}")
-        return call(getattr(ufunc, method), inputs, options)
-
     def copy(self, deep: bool = True) -> Self:
-        return self._like(list(self._columns))
+        copied = self._like(self._columns)
+        if "_attrs" in self.__dict__:
+            copied.attrs = self.attrs
+        return copied
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -214,13 +193,17 @@ class Table(Mirror):
         return self.copy()
 
     def pipe(self, func: Any, *arguments: Any, **options: Any) -> Any:
-        return (
-            func[0](*arguments, **options, **{func[1]: self})
-            if isinstance(func, tuple)
-            else func(self, *arguments, **options)
-        )
+        if isinstance(func, tuple):
+            return func[0](*arguments, **options, **{func[1]: self.copy()})
+        return func(self.copy(), *arguments, **options)
 
-    def head(self, n: int = 5) -> Self:
+    def get(self, key: Any, default: Any = None) -> Any:
+        try:
+            return self[key]  # type: ignore[index]
+        except (KeyError, ValueError, IndexError):
+            return default
+
+    def head(self, n: int | None = 5) -> Self:
         return self._slice(0, len(range(len(self))[:n]))
 
     def tail(self, n: int = 5) -> Self:
@@ -228,120 +211,23 @@ class Table(Mirror):
         return self._slice(len(self) - count, count)
 
     @native
-    def sort_index(
-        self, *, ascending: Any = True, kind: str = "stable", na_position: str = "last", ignore_index: bool = False
+    def take(self, indices: Sequence[int]) -> Any:
+        require_that(not isinstance(indices, slice) and not pd.api.types.is_scalar(indices), "those positions")
+        return self.iloc._get(indices if isinstance(indices, Mirror | Array) else np.asarray(indices, "int64"))
+
+    @native
+    def sample(
+        self,
+        n: int | None = None,
+        frac: float | None = None,
+        replace: bool = False,
+        *,
+        random_state: Any = None,
+        ignore_index: bool = False,
     ) -> Self:
-        return self._take(_frame.sort_order(sort_keys(self._index._levels, ascending, na_position)), ignore_index)
-
-    def _top(self, columns: Sequence[Column], n: int, are_largest: bool) -> Self:
-        require_that(is_integer(n), "that count")
-        keys = sort_keys(
-            [each.require(Kind.NUMBER, Kind.MASKED, Kind.TIME, Kind.DURATION) for each in columns],
-            not are_largest,
-            "last",
-        )
-        return self._take(_frame.top_rows(keys, n))
-
-    def _without_repeats(self, columns: Sequence[Column], keep: Any, ignore_index: bool) -> Self:
-        if keep == "first" and columns:
-            return self._take(_frame.Groups([each.data for each in columns], False, True).first_rows, ignore_index)
-        return self._take(rows_where(~repeats(columns, keep)), ignore_index)
-
-    @native
-    def isna(self) -> Self:
-        return self._map(lambda each: Column.of(~_arithmetic.is_present(each, self._device)))
-
-    @native
-    def notna(self) -> Self:
-        return self._map(lambda each: Column.of(_arithmetic.is_present(each, self._device)))
-
-    isnull, notnull = isna, notna
-
-    def _filled(self, looks_ahead: bool) -> Self:
-        whole = self._whole()
-        return self._map(
-            lambda each: each if each.present() is None else each.take(whole.filling_rows(each.data, looks_ahead), True)
-        )
-
-    @native
-    def ffill(self) -> Self:
-        return self._filled(False)
-
-    @native
-    def bfill(self) -> Self:
-        return self._filled(True)
-
-    @native
-    def shift(self, periods: int = 1) -> Self:
-        require_that(is_integer(periods), "those periods")
-        rows = xp.arange(len(self), device=self._device) - max(min(periods, len(self)), -len(self))
-        rows = xp.where((rows >= 0) & (rows < len(self)), rows, -1)
-        return self._map(lambda each: each.take(rows, periods != 0 and len(self) > 0))
-
-    @native
-    def diff(self, periods: int = 1) -> Self:
-        require_that(
-            len(self)
-            and periods
-            and all(each.kind is not Kind.NUMBER or each.dtype.itemsize >= 4 for each in self._columns),
-            "those types",
-        )
-        earlier = self.shift(periods)._columns
-        # NumPy's integers are subtracted before they become floats.
-        require_that(
-            all(
-                each.dtype.kind not in "iu"
-                or each.kind is Kind.MASKED
-                or (each.dtype == "int64" and (abs(each.values) < 2**52).all())
-                for each in self._columns
-            ),
-            "integers that may wrap",
-        )
-        return self._like([_arithmetic.apply("sub", a, b) for a, b in zip(self._columns, earlier, strict=True)])
-
-    @native
-    def rank(self, *, method: str = "average", ascending: bool = True, pct: bool = False) -> Self:
-        return self._map(lambda each: _aggregation.ranks(self._whole(), each, method, ascending, pct))
-
-    def _numbers(self, function: Callable[[Array], Array], kinds: str = "iuf") -> Self:
-        require_that(all(each.is_numeric and each.dtype.kind in kinds for each in self._columns), "those types")
-        return self._map(lambda each: each.with_values(function(each.values)))
-
-    @native
-    def abs(self) -> Self:
-        return self._numbers(xp.abs)
-
-    __abs__ = abs
-
-    @native
-    def __neg__(self) -> Self:
-        return self._numbers(xp.negative)
-
-    @native
-    def __invert__(self) -> Self:
-        return self._numbers(xp.bitwise_invert, "biu")
-
-    @native
-    def round(self, decimals: int = 0) -> Self:
-        require_that(is_integer(decimals) and 0 <= decimals <= 15, "those decimals")
-        scale = 10.0**decimals
-        return self._map(
-            lambda each: each.with_values(xp.round(each.values * scale) / scale) if each.dtype.kind == "f" else each
-        )
-
-    __round__ = round
-
-    @native
-    def clip(self, lower: Any = None, upper: Any = None) -> Self:
-        bounds = [each for each in (lower, upper) if each is not None]
-        require_that(
-            all(type(each) in (int, float) and each == each for each in bounds) and bounds == sorted(bounds),
-            "those bounds",
-        )
-        are_whole = all(is_integer(each) for each in bounds) and all(
-            each.dtype.kind == "f" or each.dtype == "int64" for each in self._columns
-        )
-        return self._numbers(lambda values: xp.clip(values, lower, upper), "if" if are_whole else "f")
+        """NumPy draws the positions, so that a seed gives pandas' rows."""
+        drawn = pd.DataFrame(index=pd.RangeIndex(len(self))).sample(n, frac, replace, random_state=random_state)
+        return self._take(xp.asarray(drawn.index.to_numpy(), device=self._device, copy=True), ignore_index)
 
     @native
     def groupby(
@@ -354,59 +240,28 @@ class Table(Mirror):
         group_keys: bool = True,
         observed: bool = True,
         dropna: bool = True,
-    ) -> "GroupBy":
+    ) -> Any:
         from sateen.frame._groupby import GroupBy
 
-        return GroupBy(
-            self,
-            by,
-            level,
-            {"as_index": as_index, "sort": sort, "group_keys": group_keys, "observed": observed, "dropna": dropna},
-        )
+        options = {"as_index": as_index, "sort": sort, "group_keys": group_keys, "observed": observed, "dropna": dropna}
+        return GroupBy(self, by, level, options)
 
-    @native
-    def rolling(self, window: int, min_periods: int | None = None, center: bool = False) -> "Rolling":
+    def rolling(self, *arguments: Any, **options: Any) -> Any:
         from sateen.frame._rolling import Rolling
 
-        return Rolling(self, window, min_periods, center)
+        return Rolling(self, "rolling", arguments, options)
 
-    def _operate(self, name: str, other: Any, is_reflected: bool) -> Self:
-        raise NotImplementedError
+    def expanding(self, *arguments: Any, **options: Any) -> Any:
+        from sateen.frame._rolling import Rolling
 
+        return Rolling(self, "expanding", arguments, options)
 
-_SWAPPED = {"eq": "eq", "ne": "ne", "lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
-_UFUNC_OPERATORS = {
-    **{"add": "add", "subtract": "sub", "multiply": "mul", "divide": "truediv", "power": "pow"},
-    **{"equal": "eq", "not_equal": "ne", "less": "lt", "less_equal": "le", "greater": "gt", "greater_equal": "ge"},
-}
+    def resample(self, *arguments: Any, **options: Any) -> Any:
+        from sateen.frame._rolling import Deferred
 
+        return Deferred(self, "resample", arguments, options)
 
-def _add_operator(name: str, is_reflected: bool) -> None:
-    def operate(self: Table, other: Any) -> Table:
-        return self._operate(name, other, is_reflected)
+    def ewm(self, *arguments: Any, **options: Any) -> Any:
+        from sateen.frame._rolling import Deferred
 
-    def operate_in_place(self: Table, other: Any) -> Table:
-        self._become(getattr(self, f"__{name}__")(other))
-        return self
-
-    own = f"r{name}" if is_reflected else name
-    setattr(Table, f"__{own}__", native(operate, f"__{own}__"))
-    if name not in _arithmetic.LOGIC:
-        for spelling in {own, own.replace("truediv", "div")}:
-            setattr(Table, spelling, native(operate, spelling))
-    if not is_reflected and name not in _arithmetic.COMPARISONS:
-        setattr(Table, f"__i{name}__", operate_in_place)
-
-
-def _add_running(name: str) -> None:
-    def running(self: Table) -> Table:
-        return self._map(lambda each: _aggregation.running(self._whole(), each, name, is_whole=True))
-
-    setattr(Table, name, native(running, name))
-
-
-for _name in (*_arithmetic.COMPARISONS, *_arithmetic.ARITHMETIC, *_arithmetic.LOGIC):
-    for _is_reflected in (False,) if _name in _arithmetic.COMPARISONS else (False, True):
-        _add_operator(_name, _is_reflected)
-for _name in _frame.Accumulation.__members__:
-    _add_running(_name)
+        return Deferred(self, "ewm", arguments, options)
