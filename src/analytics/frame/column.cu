@@ -12,8 +12,11 @@ template <class Word>
 Array gather_words(const Work& work, const Array& values, const int64_t* rows, int64_t count) {
   // All ones are a NaN.
   const Word missing = array::is_floating(values.type) ? ~Word{0} >> 1 : 0;
+  if (values.size() == 0) return tabulate<Word>(work, count, values.type, [missing](int64_t) { return missing; });
+  // With no branch, a processor can wait for many rows at once.
   return tabulate<Word>(work, count, values.type, [=, from = work.read<Word>(values)](int64_t i) {
-    return rows[i] < 0 ? missing : from[rows[i]];
+    const int64_t row = rows[i], misses = row >> 63;
+    return static_cast<Word>((from[row & ~misses] & ~misses) | (missing & misses));
   });
 }
 
@@ -75,7 +78,11 @@ Column gather(const Column& column, const Array& rows, bool may_miss) {
       return at[i] >= 0 && before[at[i]];
     });
   if (column.is_string())
-    return write_strings(work, count, validity, [at, strings = strings_of(work, column)](int64_t i, Pen& pen) {
+    return write_strings(work, count, validity, [at, count, strings = strings_of(work, column)](int64_t i, Pen& pen) {
+      if (i + 2 * kLookAhead < count) {
+        prefetch(strings.offsets + at[i + 2 * kLookAhead]);
+        if (pen.place && at[i + kLookAhead] >= 0) prefetch(strings[at[i + kLookAhead]].bytes);
+      }
       if (at[i] >= 0) pen.put(strings[at[i]]);
     });
   const int size = size_of(column.values.type);

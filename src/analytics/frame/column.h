@@ -30,6 +30,9 @@ using Columns = std::vector<Column>;
 /// Checks the types and sizes of the parts, and that offsets ascend within the bytes.
 Column make_column(const Array& values, const std::optional<Array>& validity, const std::optional<Array>& offsets);
 
+inline bool can_be_missing(const Column& column) {
+  return column.has_validity() || libs::array::is_floating(column.values.type);
+}
 /// A flag for each row that is not missing.
 Array presence(const Column& column);
 /// With nulls also where a flag is not set.

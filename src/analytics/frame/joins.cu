@@ -1,5 +1,5 @@
 // The right table's keys are numbered, and the left table's are looked up among them.
-#include "analytics/frame/codes.cuh"
+#include "analytics/frame/folding.cuh"
 #include "analytics/frame/joins.h"
 #include "analytics/frame/sorting.h"
 #include "libs/array/reductions.h"
@@ -20,14 +20,15 @@ Array are_counted(const Work& work, const Codes& codes, const Array& counts, boo
 }
 
 /// No key repeats on the right.
-Matches look_up(const Work& work, const Coding& coding, bool keeps_unmatched) {
-  const Array firsts = first_rows(work, coding.own);
-  const Array right = integers(work, coding.other.rows,
-                               [code = coding.other.read(work), first = work.read<int64_t>(firsts)](int64_t i) {
-                                 return code[i] < 0 ? -1 : first[code[i]];
-                               });
-  const Array are_matched =
-      flags(work, right.size(), [row = work.read<int64_t>(right)](int64_t i) { return row[i] >= 0; });
+Matches look_up(const Work& work, const Codes& codes, const Array& firsts, bool keeps_unmatched) {
+  const int64_t rows = codes.rows;
+  const Array right = work.make({rows}, Type::kInt64), are_matched = work.make({rows}, Type::kBool);
+  each_row(work, rows,
+           [code = codes.read(work), first = work.read<int64_t>(firsts), row = work.write<int64_t>(right),
+            is_matched = work.write<bool>(are_matched), has_codes = firsts.size() > 0](int64_t i) {
+             const int64_t own = code[i], found = has_codes ? first[own < 0 ? 0 : own] | own >> 63 : -1;
+             row[i] = found, is_matched[i] = found >= 0;
+           });
   if (fetch(array::holds_for(true, are_matched, {}))) return {{}, right};
   if (keeps_unmatched) return {{}, right, false, true};
   const Array left = rows_where(are_matched);
@@ -67,13 +68,15 @@ Matches join(const Columns& left, const Columns& right, Join kind, bool matches_
   if (left.empty()) fail(Cause::kValue, "a join needs at least one key");
   const Work work(left[0].device());
   const Coding coding = encode(work, right, left, matches_missing);
-  const Array counts = count_rows(work, coding.own);
   if (kind == Join::kSemi || kind == Join::kAnti)
-    return {rows_where(are_counted(work, coding.other, counts, kind == Join::kSemi))};
+    return {rows_where(are_counted(work, coding.other, count_rows(work, coding.own), kind == Join::kSemi))};
 
-  const bool repeats = counts.size() > 0 && fetch(extreme(array::Reduction::kMaximum, counts, {})) > 1;
-  Matches matches =
-      repeats ? expand(work, coding, counts, kind != Join::kInner) : look_up(work, coding, kind != Join::kInner);
+  const Array firsts = first_rows(work, coding.own);
+  const Array are_used =
+      flags(work, firsts.size(), [first = work.read<int64_t>(firsts)](int64_t code) { return first[code] >= 0; });
+  const bool may_repeat = fetch(accumulate(array::Reduction::kSum, are_used, {})) < coding.own.rows;
+  Matches matches = may_repeat ? expand(work, coding, count_rows(work, coding.own), kind != Join::kInner)
+                               : look_up(work, coding.other, firsts, kind != Join::kInner);
   if (kind != Join::kOuter) return matches;
   const Array alone = rows_where(are_counted(work, coding.own, count_rows(work, coding.other), false));
   if (alone.size() == 0) return matches;

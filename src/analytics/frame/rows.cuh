@@ -3,6 +3,8 @@
 // Most of them branch and chase pointers, and gain nothing from vectors. So the CPU device runs the host's form on its
 // workers, which also needs no lowering.
 #pragma once
+#include <numeric>
+
 #include "analytics/frame/column.h"
 #include "libs/array/copying.h"
 #include "libs/array/failure.h"
@@ -16,23 +18,51 @@ namespace sateen::analytics::frame {
 
 using libs::array::Cause, libs::array::fail, libs::array::Number, libs::array::Work;
 
+/// Calls `body(part)` on the host, in stream order. A single part is done by the caller, if nothing is queued before
+/// it.
 template <class Body>
-void each_row(const Work& work, int64_t count, const Body& body) {
-  const libs::Context& context = work.context();
-  if (!context.device->host_may_compute) return libs::for_each(count, context, body);
-  const libs::Parts parts(count, context);
-  libs::on_workers(count > 0 ? parts.count : 0, context, [parts, body](int64_t part) {
+void on_host(const Work& work, int64_t parts, const Body& body) {
+  if (parts == 1 && work.stream()->is_idle()) return body(0);
+  libs::on_workers(parts, work.context(), body);
+}
+
+/// For items that each stand for `weight` rows.
+inline libs::Parts parts_of(const Work& work, int64_t count, int64_t weight = 1) {
+  libs::Parts parts(count * weight, work.context());
+  parts.items = count;
+  return parts;
+}
+
+template <class Body>
+void each_row_on_host(const Work& work, int64_t count, const Body& body, int64_t weight = 1) {
+  const libs::Parts parts = parts_of(work, count, weight);
+  on_host(work, count > 0 ? parts.count : 0, [parts, body](int64_t part) {
     const Body own = body;
     for (int64_t i = parts.begin(part), end = parts.end(part); i < end; ++i) own(i);
   });
 }
 
+template <class Body>
+void each_row(const Work& work, int64_t count, const Body& body, int64_t weight = 1) {
+  if (work.context().device->host_may_compute) return each_row_on_host(work, count, body, weight);
+  libs::for_each(count, work.context(), body);
+}
+
+/// How many rows ahead the host asks for memory. A GPU has other threads to run while it waits.
+inline constexpr int64_t kLookAhead = 24;
+
+SATEEN_ANYWHERE void prefetch([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+#endif
+}
+
 /// An array of `value(i)`, which gives a T.
 template <class T, class Value>
-Array tabulate(const Work& work, int64_t count, Type type, const Value& value) {
+Array tabulate(const Work& work, int64_t count, Type type, const Value& value, int64_t weight = 1) {
   Array out = work.make({count}, type);
   T* const to = work.write<T>(out);
-  each_row(work, count, [to, value](int64_t i) { to[i] = value(i); });
+  each_row(work, count, [to, value](int64_t i) { to[i] = value(i); }, weight);
   return out;
 }
 
@@ -51,15 +81,25 @@ Array flags(const Work& work, int64_t count, const Value& value) {
 
 template <class Holds>
 Array bitmap(const Work& work, int64_t count, const Holds& holds) {
-  return tabulate<uint32_t>(work, libs::divide_up(count, 32), Type::kUint32, [count, holds](int64_t word) {
-    uint32_t bits = 0;
-    for (int bit = 0; bit < 32 && word * 32 + bit < count; ++bit) bits |= uint32_t{holds(word * 32 + bit)} << bit;
-    return bits;
-  });
+  return tabulate<uint32_t>(
+      work, libs::divide_up(count, 32), Type::kUint32,
+      [count, holds](int64_t word) {
+        uint32_t bits = 0;
+        for (int bit = 0; bit < 32 && word * 32 + bit < count; ++bit) bits |= uint32_t{holds(word * 32 + bit)} << bit;
+        return bits;
+      },
+      32);
 }
 
 inline Array zeros(const Work& work, int64_t count, Type type = Type::kInt64) {
-  return libs::array::full({count}, Number::of(0), type, work.stream()->device());
+  if (!work.context().device->host_may_compute)
+    return libs::array::full({count}, Number::of(0), type, work.stream()->device());
+  Array out = work.make({count}, type);
+  const libs::Parts parts = parts_of(work, count);
+  on_host(work, count > 0 ? parts.count : 0, [parts, size = size_of(type), to = work.write(out)](int64_t part) {
+    std::memset(to + parts.begin(part) * size, 0, (parts.end(part) - parts.begin(part)) * size);
+  });
+  return out;
 }
 
 inline Array counting(const Work& work, int64_t count) {
@@ -74,8 +114,26 @@ inline int64_t fetch(const Array& x, int64_t index = 0) {
 /// The sums of `size(i)` before each i, and then the total.
 template <class Size>
 Array starts_of(const Work& work, int64_t count, const Size& size) {
-  Array starts = integers(work, count + 1, [count, size](int64_t i) -> int64_t { return i < count ? size(i) : 0; });
-  libs::primitives::exclusive_sum({work.write<int64_t>(starts), static_cast<size_t>(count + 1)}, work.context());
+  if (!work.context().device->host_may_compute) {
+    Array starts = integers(work, count + 1, [count, size](int64_t i) -> int64_t { return i < count ? size(i) : 0; });
+    libs::primitives::exclusive_sum({work.write<int64_t>(starts), static_cast<size_t>(count + 1)}, work.context());
+    return starts;
+  }
+  const libs::Parts parts = parts_of(work, count);
+  Array starts = work.make({count + 1}, Type::kInt64);
+  const Array held = work.make({parts.count}, Type::kInt64);
+  int64_t *const start = work.write<int64_t>(starts), *const totals = work.write<int64_t>(held);
+  on_host(work, parts.count, [=](int64_t part) {
+    const Size own = size;
+    int64_t total = 0;
+    if (part == 0) start[0] = 0;
+    for (int64_t i = parts.begin(part), end = parts.end(part); i < end; ++i) start[i + 1] = total += own(i);
+    totals[part] = total;
+  });
+  on_host(work, parts.count - 1, [=](int64_t earlier) {
+    const int64_t before = std::reduce(totals, totals + earlier + 1);
+    for (int64_t i = parts.begin(earlier + 1), end = parts.end(earlier + 1); i < end; ++i) start[i + 1] += before;
+  });
   return starts;
 }
 
@@ -126,6 +184,13 @@ inline Numbers numbers_of(const Work& work, const Column& column) {
   return {work.read(column.values), {work.read<uint32_t>(column.validity)}, column.values.type};
 }
 
+template <class Word>
+SATEEN_ANYWHERE Word load(const unsigned char* place) {
+  Word word;
+  __builtin_memcpy(&word, place, sizeof word);
+  return word;
+}
+
 struct Text {
   const unsigned char* bytes;
   int64_t size;
@@ -137,7 +202,13 @@ struct Text {
       if (bytes[place + k] != other.bytes[k]) return false;
     return true;
   }
-  SATEEN_ANYWHERE bool equals(Text other) const { return size == other.size && holds_at(0, other); }
+  SATEEN_ANYWHERE bool equals(Text other) const {
+    if (size != other.size) return false;
+    if (size < 8) return holds_at(0, other);
+    for (int64_t k = 0; k + 8 < size; k += 8)
+      if (load<uint64_t>(bytes + k) != load<uint64_t>(other.bytes + k)) return false;
+    return load<uint64_t>(bytes + size - 8) == load<uint64_t>(other.bytes + size - 8);
+  }
 
   /// The seven bytes from `place` on, and then how many are left, up to 8. Such words are in the strings' order.
   SATEEN_ANYWHERE uint64_t word_at(int64_t place) const {
@@ -173,9 +244,26 @@ struct Pen {
     ++size;
   }
   SATEEN_ANYWHERE void put(Text text) {
-    if (place)
-      for (int64_t k = 0; k < text.size; ++k) place[size + k] = text.bytes[k];
+    if (place) copy(text, place + size);
     size += text.size;
+  }
+
+ private:
+  SATEEN_ANYWHERE static void copy(Text text, unsigned char* to) {
+#ifdef __CUDA_ARCH__
+    for (int64_t k = 0; k < text.size; ++k) to[k] = text.bytes[k];
+#else
+    // Two pieces that may overlap serve most strings, with no call.
+    const auto copy_ends = [&](int64_t piece) {
+      std::memcpy(to, text.bytes, piece), std::memcpy(to + text.size - piece, text.bytes + text.size - piece, piece);
+    };
+    if (text.size > 16) return void(std::memcpy(to, text.bytes, text.size));
+    if (text.size >= 8) return copy_ends(8);
+    if (text.size >= 4) return copy_ends(4);
+    if (text.size > 0)
+      to[0] = text.bytes[0], to[text.size / 2] = text.bytes[text.size / 2],
+      to[text.size - 1] = text.bytes[text.size - 1];
+#endif
   }
 };
 
@@ -205,6 +293,14 @@ SATEEN_ANYWHERE uint64_t claim_if_zero(uint64_t* word, uint64_t value) {
   return atomicCAS(reinterpret_cast<unsigned long long*>(word), 0, value);
 #else
   return __sync_val_compare_and_swap(word, 0, value);
+#endif
+}
+
+SATEEN_ANYWHERE void shared_raise(uint64_t* word, uint64_t value) {
+#ifdef __CUDA_ARCH__
+  if (shared_load(word) < value) atomicMax(reinterpret_cast<unsigned long long*>(word), value);
+#else
+  for (uint64_t held = shared_load(word); held < value;) held = __sync_val_compare_and_swap(word, held, value);
 #endif
 }
 

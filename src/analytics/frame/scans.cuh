@@ -57,20 +57,26 @@ void scan(const Work& work, const Operation& operation, typename Operation::Stat
               held_heads = work.make({pieces}, Type::kBool);
   State* const totals = work.write<State>(held);
   bool* const have_heads = work.write<bool>(held_heads);
-  each_row(work, pieces, [=](int64_t piece) {
-    const int64_t first = piece * length;
-    State total = states[first];
-    bool has_head = heads[first];
-    for (int64_t i = first + 1; i < first + length && i < count; ++i)
-      states[i] = total = heads[i] ? states[i] : operation(total, states[i]), has_head |= heads[i];
-    totals[piece] = total, have_heads[piece] = has_head;
-  });
+  each_row(
+      work, pieces,
+      [=](int64_t piece) {
+        const int64_t first = piece * length;
+        State total = states[first];
+        bool has_head = heads[first];
+        for (int64_t i = first + 1; i < first + length && i < count; ++i)
+          states[i] = total = heads[i] ? states[i] : operation(total, states[i]), has_head |= heads[i];
+        totals[piece] = total, have_heads[piece] = has_head;
+      },
+      length);
   if (pieces <= 1) return;
   scan(work, operation, totals, have_heads, pieces);
-  each_row(work, pieces - 1, [=](int64_t before) {
-    for (int64_t i = (before + 1) * length; i < (before + 2) * length && i < count && !heads[i]; ++i)
-      states[i] = operation(totals[before], states[i]);
-  });
+  each_row(
+      work, pieces - 1,
+      [=](int64_t before) {
+        for (int64_t i = (before + 1) * length; i < (before + 2) * length && i < count && !heads[i]; ++i)
+          states[i] = operation(totals[before], states[i]);
+      },
+      length);
 }
 
 }  // namespace sateen::analytics::frame

@@ -1,7 +1,7 @@
 // Each key is cut down to the bits of its range, and as many as fit one word go through one radix sort.
 #include <bit>
 
-#include "analytics/frame/codes.cuh"
+#include "analytics/frame/folding.cuh"
 #include "analytics/frame/sorting.h"
 #include "libs/array/sorting.h"
 
