@@ -51,6 +51,10 @@ class Statistic(enum.Enum):
 def rolling(
     column: Column, length: int, ahead: int, least_count: int, statistic: Statistic, correction: float, /
 ) -> Array: ...
+def between(
+    column: Column, starts: Array, ends: Array, least_count: int, statistic: Statistic, correction: float, /
+) -> Array: ...
+def first_above(values: Array, limits: Array, starts: Array, ends: Array, /) -> Array: ...
 
 class Accumulation(enum.Enum):
     cumsum = 0

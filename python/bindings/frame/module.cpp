@@ -64,6 +64,8 @@ void bind_columns(nb::module_& module) {
       [](const Column& column, int64_t length, int64_t ahead, int64_t least_count, frame::Statistic statistic,
          double correction) { return frame::rolling(column, {length, ahead, least_count}, statistic, correction); },
       Unlocked());
+  module.def("between", &frame::between, Unlocked());
+  module.def("first_above", &frame::first_above, Unlocked());
   bind_names<frame::DatePart>(module, "DatePart",
                               {"year", "quarter", "month", "day", "dayofweek", "dayofyear", "days_in_month", "hour",
                                "minute", "second", "microsecond", "nanosecond"});

@@ -205,7 +205,7 @@ def adopt_methods(ours: type, theirs: type) -> None:
         return of_object if inspect.isfunction(model) else staticmethod(of_class)
 
     for name in ("__matmul__", "__rmatmul__", "__divmod__", "__rdivmod__", *dir(theirs)):
-        model = inspect.getattr_static(theirs, name)
+        model = inspect.getattr_static(theirs, name, None)
         is_wanted = not name.startswith("_") or name.endswith(("matmul__", "divmod__"))
         if is_wanted and not hasattr(ours, name) and isinstance(model, types.FunctionType | classmethod):
             setattr(ours, name, method(name, model))
