@@ -195,7 +195,6 @@ def aggregate(
 
 
 def extreme_rows(groups: _frame.Groups, column: Column, are_greatest: bool, skipna: bool = True) -> Array:
-    require_meaning(column, "max")
     if not skipna and has_missing(column):
         raise Mistake("missing values", rows_where(~column.data.presence())[0].item())
     rows = groups.extreme_rows(column.data, are_greatest)

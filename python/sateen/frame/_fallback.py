@@ -177,7 +177,9 @@ class Mirror:
         return from_host(result, self._device)
 
     def _attribute_of_pandas(self, name: str) -> Any:
-        found = None if name.startswith("_") else inspect.getattr_static(self._pandas_type(), name, None)
+        if name.startswith("_"):
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        found = inspect.getattr_static(self._pandas_type(), name, None)
         if found is None:
             raise AttributeError(f"{self._pandas_type().__name__!r} object has no attribute {name!r}")
         if inspect.isfunction(found):

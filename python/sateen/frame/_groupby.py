@@ -63,6 +63,7 @@ class GroupBy(Transforms):
         if name not in ("idxmax", "idxmin"):
             return aggregate(self._groups, column, name, **options)
         require_that(not self._table._index._is_multi, "a MultiIndex")
+        _aggregation.require_meaning(column, "max")
         rows = _aggregation.extreme_rows(self._groups, column, name == "idxmax", **options)
         return self._table._index._take(rows)._levels[0]
 

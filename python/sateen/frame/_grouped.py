@@ -1,6 +1,5 @@
 """A table in groups: choosing its columns, reaching its groups, and what pandas is given when it must take over."""
 
-import copy
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, Self
@@ -148,7 +147,8 @@ class Grouped(Mirror):
         if not all(map(table._has, key if isinstance(key, list) else [key])):
             raise Mistake("that selection")
         require_that(isinstance(key, list) or isinstance(table._labels.get_loc(key), int), "that selection")
-        selected = copy.copy(self)
+        selected = object.__new__(type(self))
+        selected._become(self)
         selected._selection = key
         return selected
 

@@ -31,6 +31,7 @@ def quantiles(column: Column, shares: Sequence[float], method: str) -> Any:
     if method in ("lower", "higher", "nearest"):
         return np.where(np.rint(places) > below if method == "nearest" else method == "higher", high, low)
     fractions = places - below if method == "linear" else np.where(places > below, 0.5, 0.0)
+    low, high = low.astype(float), high.astype(float)
     with np.errstate(invalid="ignore", over="ignore"):
         gaps = high - low
         return np.where(fractions < 0.5, low + gaps * fractions, high - gaps * (1 - fractions))
@@ -59,8 +60,9 @@ def reduced(column: Column, name: str, device: int, **options: Any) -> Any:
         return found
     if name == "nunique":
         return len(_frame.Groups([column.data], False, not options.get("dropna", True)))
-    require_that(column.kind is not Kind.CATEGORY or name not in ("any", "all"), "categories")
-    require_that(column.kind is not Kind.TIME or name != "sem", "times")
+    if name in ("any", "all"):
+        require_that(column.kind is not Kind.CATEGORY and str(column.dtype) != "string", column.dtype)
+    require_that(column.kind not in TEMPORAL or name != "sem", "times")
     return aggregate(_frame.Groups.whole(len(column), device), column, name, is_whole=True, **options).item()
 
 
@@ -156,8 +158,10 @@ class Reductions(Table):
             raise Mistake("that quantile")
         found = []
         for column in table._columns:
-            if column.kind is Kind.NUMBER and column.dtype.char in "dl" and len(column):
+            if column.kind is Kind.NUMBER and column.dtype.kind != "b" and len(column):
                 found.append(quantiles(column, shares, interpolation))
+            elif column.kind in (Kind.STRING, Kind.CATEGORY) and self.ndim == 1 and len(column):
+                raise (Mistake if column.kind is Kind.STRING else Unsupported)(column.dtype)
             else:
                 require_that(column.kind in TEMPORAL and self.ndim == 1 and len(column) and shares, column.dtype)
                 parts = [reduced(column, "quantile", self._device, q=q, interpolation=interpolation) for q in shares]

@@ -15,7 +15,7 @@ from sateen.frame._column import Column, Kind
 from sateen.frame._fallback import NO_DEFAULT, Mistake, Unsupported, native, pd, require_that
 from sateen.frame._index import Index
 from sateen.frame._table import Table
-from sateen.frame._values import has_missing, is_in, is_missing_value, is_present, replaced, take_if_found
+from sateen.frame._values import TEMPORAL, has_missing, is_in, is_missing_value, is_present, replaced, take_if_found
 
 
 def _members(column: Column, others: Column) -> Array:
@@ -40,10 +40,13 @@ def _filled(column: Column, value: Any) -> Column:
 
 def _equal_to(column: Column, value: Any) -> Array | None:
     """Nothing if the column cannot hold such a value."""
+    is_plain = isinstance(value, str | float) or _aggregation.is_integer(value)
+    if is_plain and value == value and (column.kind in TEMPORAL or column.dtype == bool):
+        return None
     require_that(column.kind in (Kind.NUMBER, Kind.STRING) and column.dtype.kind != "b", column.dtype)
     if isinstance(value, float) and value != value:
         return None if (present := column.present()) is None else ~present
-    require_that(isinstance(value, str | float) or _aggregation.is_integer(value), "that value")
+    require_that(is_plain, "that value")
     if isinstance(value, str) != (column.kind is Kind.STRING):
         return None
     return _arithmetic.apply("eq", column, value).flags()

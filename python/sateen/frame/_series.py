@@ -333,7 +333,7 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
 
         column, device = self._column, self._device
         is_nullable = getattr(column.dtype, "na_value", None) is pd.NA
-        require_that(dropna or column.kind is not Kind.MASKED, "nullable values with dropna=False")
+        require_that(not is_nullable or column.kind is Kind.MASKED, column.dtype)
         if column.kind is Kind.CATEGORY:  # Those that do not occur are counted too.
             column = concatenated([all_categories(column), column])
         groups = _frame.Groups([column.data], column.kind is Kind.CATEGORY, not dropna)

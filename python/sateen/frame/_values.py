@@ -142,7 +142,8 @@ def replaced(column: Column, keeps: Array, other: Any) -> Column:
     if keeps.all():
         return column
     if isinstance(other, Column):
-        held = held_as(other, column.dtype)
+        are_wider = is_number and other.dtype.kind in "iu" and other.dtype.itemsize > column.dtype.itemsize
+        held = None if are_wider and column.dtype.kind != "f" else held_as(other, column.dtype)
         if held is None and not (is_number and other.kind is Kind.NUMBER):
             raise Unsupported(f"{column.dtype} with {other.dtype}")
         return chosen(keeps, column, other if held is None else held)
