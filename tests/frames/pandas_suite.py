@@ -1,6 +1,6 @@
 """Runs pandas' own groupby, merge and sort tests on sateen.frame, and prints the shares that pass.
 
-    python tests/frames/pandas_suite.py [--sample 0.03] [--details FILE] [pytest's arguments]
+    python tests/frames/pandas_suite.py [--sample 0.03] [--most 2] [--details FILE] [pytest's arguments]
 
 The tests make their data and their expected results with pandas. The operation under test is diverted: its arguments
 are copied to the device, sateen.frame does it, and the result is copied back. Each family of tests has only its own
@@ -13,6 +13,7 @@ test can pass because FallbackError happens to be the kind of error that it expe
 import argparse
 import collections
 import contextlib
+import gc
 import inspect
 import json
 import os
@@ -47,8 +48,8 @@ OURS = (sateen.frame.DataFrame, sateen.frame.Series, sateen.frame.Index)
 class Diverter:
     """The pytest plugin."""
 
-    def __init__(self, share):
-        self.share, self.family, self.is_inside, self.records = share, None, False, {}
+    def __init__(self, share, most):
+        self.share, self.most, self.family, self.is_inside, self.records = share, most, None, False, {}
 
     def to_ours(self, value, known):
         if isinstance(value, Proxy):
@@ -134,8 +135,13 @@ class Diverter:
         _fallback.warn, _fallback.Mistake.__init__ = note_fallback, note_mistake
 
     def pytest_collection_modifyitems(self, items):
-        rng = random.Random(0)
-        items[:] = [each for each in items if rng.random() < self.share]
+        rng, by_function = random.Random(0), collections.defaultdict(list)
+        for item in items:
+            if rng.random() < self.share:
+                by_function[item.nodeid.partition("[")[0]].append(item)
+        items[:] = [item for cases in by_function.values() for item in rng.sample(cases, min(self.most, len(cases)))]
+        # The collected tests would otherwise be scanned at every collection of garbage.
+        gc.freeze()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item):
@@ -149,6 +155,7 @@ class Diverter:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item, call):
+        item.repr_failure = lambda excinfo: excinfo.exconly()  # pytest's own parses the source of every frame.
         report = yield
         if not report.passed and self.record["failure"] is None:
             self.record["failure"] = call.excinfo.exconly()[:300] if call.excinfo else "passed, though pandas fails it"
@@ -201,10 +208,11 @@ def shares(records):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sample", type=float, default=1, help="the share of the cases to run, chosen with a seed")
+    parser.add_argument("--most", type=int, default=sys.maxsize, help="the most cases to run of one test function")
     parser.add_argument("--details", type=Path, help="a JSON file for the shares and for each case's outcome")
     options, others = parser.parse_known_args()
-    os.environ["SATEEN_FALLBACK"], sys.dont_write_bytecode = "warn", True
-    diverter, paths = Diverter(options.sample), [str(TESTS / each) for family in PATHS.values() for each in family]
+    os.environ["SATEEN_FALLBACK"] = "warn"
+    diverter, paths = Diverter(options.sample, options.most), [str(TESTS / each) for family in PATHS.values() for each in family]
     quiet = ["-p", "no:cacheprovider", "--assert=plain", "--tb=no", "-qq", "--disable-warnings", "-rN", "--durations=1"]
     with Path(os.devnull).open("w") as nowhere, contextlib.redirect_stdout(nowhere):
         status = pytest.main([*quiet, *others, *paths], [diverter])

@@ -213,9 +213,10 @@ def running(groups: _frame.Groups, column: Column, name: str, is_whole: bool = F
         result = column.like(found)
     elif column.kind is Kind.NUMBER and found.has_validity:  # Some rows are in no group.
         require_that(column.dtype.kind != "b", "booleans with missing keys")
-        result = Column.of(xp.where(found.presence(), found.values.astype(float), np.nan))
+        return running(groups, Column.of(column.values.astype(float)), name)
     else:
-        totals = xp.where(found.presence(), found.values, 0) if found.has_validity else found.values
+        has_gaps = found.has_validity and column.dtype.kind != "f"
+        totals = xp.where(found.presence(), found.values, 0) if has_gaps else found.values
         values = totals.astype(column.values.dtype) if is_extreme else _totals_like(column, totals, not is_whole)
         result = Column(_frame.Column(values, found.validity), _numbers_like(column, values).dtype, column.kind)
     if skipna or (present := column.present()) is None:

@@ -47,7 +47,7 @@ def coalesced(first: Column, second: Column, own: Side, other: Side) -> Column:
 
 
 def matched(
-    left: Sequence[Column], right: Sequence[Column], how: str, sorts: bool, are_labels: bool = False
+    left: Sequence[Column], right: Sequence[Column], how: str, sorts: bool, puts_missing_last: bool = False
 ) -> tuple[Side, Side]:
     keys = [as_keys(a, b) for a, b in zip(left, right, strict=True)]
     found = _frame.join([a for a, _ in keys], [b for _, b in keys], _frame.Join[how])
@@ -58,8 +58,8 @@ def matched(
     for a, b in zip(left, right, strict=True):
         if Kind.CATEGORY in (a.kind, b.kind) and a.dtype != b.dtype:
             a, b = a.decoded(), b.decoded()
-        # In a merge, pandas sorts a missing time or category by its bits, which puts it first.
-        puts_missing_first = not are_labels and (a.kind is Kind.CATEGORY or a.kind in TEMPORAL)
+        # Unless they are labels that do not repeat, pandas sorts a missing time or category by its bits, which puts it first.
+        puts_missing_first = not puts_missing_last and (a.kind is Kind.CATEGORY or a.kind in TEMPORAL)
         order.append((coalesced(a, b, own, other).data, False, puts_missing_first))
     rows = _frame.sort_order(order)
     return own.then(rows), other.then(rows)
@@ -75,7 +75,8 @@ def joined(left: Index, right: Index, how: str, sorts: bool = False) -> tuple[In
         require_that(are_numbers and not left._is_multi and not sorts and how != "inner", "labels of other types")
     is_own = how in ("left", "right") and not sorts
     require_that(is_own or not (left._has_frequency or right._has_frequency) or left._is_like(right), "frequencies")
-    own, other = matched(left._levels, right._levels, how, sorts, are_labels=True)
+    are_plain = not any(a.data.has_validity or b.data.has_validity for a, b in pairs)
+    own, other = matched(left._levels, right._levels, how, sorts, are_plain or (left.is_unique and right.is_unique))
     if how == "right":
         return other.labels(right), own, other
     if not own.misses and (how != "outer" or is_same_dtype(left._levels[0].dtype, right._levels[0].dtype)):

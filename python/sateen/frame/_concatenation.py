@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
-
 from sateen import array as xp
 from sateen.frame._alignment import joined, reindexed, shared_names, union
 from sateen.frame._column import Column, Kind, is_same_dtype
@@ -75,7 +73,7 @@ def _in_all(frames: list[Any], join: str, sort: bool) -> tuple[Any, list[Column]
             is_plain = all(
                 is_same_dtype(each.dtype, model.dtype) and each.kind is not Kind.HOST for each in found.values()
             )
-            require_that(is_plain and all(map(len, frames)) and model.dtype != np.dtype(bool), "columns that some lack")
+            require_that(is_plain and all(map(len, frames)), "columns that some lack")
         parts = [found[k] if k in found else absent(model, len(each), device) for k, each in enumerate(frames)]
         columns.append(stacked(parts, device))
     return labels, columns

@@ -16,7 +16,7 @@ from sateen.frame._fallback import Mistake, Unsupported, native, pd, require_tha
 from sateen.frame._group_transforms import Transforms
 from sateen.frame._grouping import combinations, observed_first
 from sateen.frame._index import Index
-from sateen.frame._reductions import percent_names
+from sateen.frame._reductions import is_described, percent_names
 from sateen.frame._series import Series
 from sateen.frame._values import is_present, stacked, take_if_found, take_or_fill
 
@@ -201,9 +201,7 @@ class GroupBy(Transforms):
     def transform(self, func: Any, *arguments: Any, **given: Any) -> Any:
         if not isinstance(func, str):
             require_that(not arguments and not given, "a function")
-            return self._values._map(
-                lambda each: _tracing.for_each_row(func, self._grouper, Series._of(each, self._table._index, None))
-            )
+            return _tracing.transformed(func, self._grouper, self._values)
         if func in _TRANSFORMS:
             return getattr(self, func)(*arguments, **given)
         if func not in _REDUCTIONS:
@@ -242,10 +240,11 @@ class GroupBy(Transforms):
     def describe(self, percentiles: Any = None) -> Any:
         values, (shares, names) = self._values, percent_names(percentiles)
         if not self._is_series:
-            values = values._only([k for k, each in enumerate(values._columns) if each.dtype.kind in "iufcmM"])
+            values = values._only([k for k, each in enumerate(values._columns) if is_described(each)])
             require_that(values._labels.nlevels == 1, "columns with several levels")
         are_plain = all(each.kind is Kind.NUMBER and each.dtype.kind != "b" for each in values._columns)
         require_that(values._columns and are_plain and len(self._groups), "those types")
+        require_that(self._grouper.sorts or len(self._grouper.keys) == 1, "several keys that are not sorted")
         columns = []
         for column in values._columns:
             parts = [self._aggregate(column, name) for name in ("count", "mean", "std", "min")]

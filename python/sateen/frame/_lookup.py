@@ -87,7 +87,7 @@ def _between(index: Index, key: slice) -> Rows:
 
     def before(label: Any, is_end: bool) -> int:
         if (period := _period(level, label)) is not None:
-            return int(_compared("lt", level, (period + is_end).start_time).sum().item())
+            return int(_compared("lt", level, (period + int(is_end)).start_time).sum().item())
         return int(_compared("le" if is_end else "lt", level, label).sum().item())
 
     start = 0 if key.start is None else before(key.start, False)
@@ -104,6 +104,7 @@ def _listed(index: Index, key: Any) -> Rows:
         require_that(list(key.names) == index._names, "labels with another name")
     wanted = key._levels if isinstance(key, Index) else [line_of(key, index._device)]
     require_that(len(wanted) == index.nlevels and (index.is_unique or not index._is_multi), "labels of some levels")
+    require_that(all(each.kind is not Kind.CATEGORY for each in index._levels) or index.is_unique, "categories")
     own, found = matched(wanted, index._levels, "left", False)
     if found.rows is None:
         return counting(len(index), index._device)

@@ -10,7 +10,7 @@ from sateen import _frame, _native
 from sateen import array as xp
 from sateen.frame import _aggregation
 from sateen.frame._aggregation import AGGREGATES, aggregate
-from sateen.frame._column import Column, Kind
+from sateen.frame._column import Column, Kind, masked_dtype
 from sateen.frame._fallback import Mistake, Unsupported, from_host, native, pd, require_that
 from sateen.frame._table import Table, index_of, is_across
 from sateen.frame._values import TEMPORAL, is_present, unified
@@ -70,11 +70,13 @@ def _across(columns: Sequence[Column], name: str, device: int) -> Column:
     require_that(columns, "no columns")
     if name == "count":
         return Column.of(sum((is_present(each, device) for each in columns[1:]), is_present(columns[0], device) + 0))
-    values = [each.require(Kind.NUMBER).values for each in unified(columns)]
-    is_real = values[0].dtype.kind == "f"
+    columns = [each.require(Kind.NUMBER) for each in columns]
     if name in ("any", "all"):
+        values = [each.values for each in columns]
         truths = [(each != 0) & (each == each) if name == "any" else each != 0 for each in values]
         return Column.of(functools.reduce(xp.logical_or if name == "any" else xp.logical_and, truths))
+    values = [each.values for each in unified(columns)]
+    is_real = values[0].dtype.kind == "f"
     if name in ("min", "max"):
         best = values[0]
         for each in values[1:]:
@@ -86,6 +88,11 @@ def _across(columns: Sequence[Column], name: str, device: int) -> Column:
         xp.add, [xp.where(each == each, each, 0.0) if is_real else each.astype(wide) for each in values]
     )
     return Column.of(total if name == "sum" else total / _across(columns, "count", device).values.astype(wide))
+
+
+def is_described(column: Column) -> bool:
+    """By default."""
+    return column.dtype.kind in "iufcm" or (column.kind is Kind.TIME and isinstance(column.dtype, np.dtype))
 
 
 def percent_names(percentiles: Any) -> tuple[list[float], list[str]]:
@@ -133,9 +140,11 @@ class Reductions(Table):
                 raise Mistake("that axis")
             require_that(not options, "those arguments")
             return table._beside(_across(table._columns, name, self._device))
-        if name not in ("count", "nunique", "any", "all") and self.ndim == 2:
-            require_that(all(each.kind is not Kind.MASKED for each in table._columns), "nullable columns")
+        is_nullable = self.ndim == 2 and any(each.kind is Kind.MASKED for each in table._columns)
         found = table._collected([reduced(each, name, self._device, **options) for each in table._columns])
+        if is_nullable and name not in ("count", "nunique"):
+            require_that(found._column.kind is Kind.NUMBER, "nullable columns")
+            found = found.astype(masked_dtype(found.dtype))
         if axis is None and self.ndim == 2:
             require_that(name in ("any", "all", "min", "max", "sum"), "both axes")
             return found._reduce(name, **options)
@@ -176,7 +185,7 @@ class Reductions(Table):
     def describe(self, percentiles: Any = None, include: Any = None, exclude: Any = None) -> Any:
         table: Any = self
         if self.ndim == 2 and include is None and exclude is None:
-            places = [k for k, each in enumerate(self._columns) if each.dtype.kind in "iufcmM"]
+            places = [k for k, each in enumerate(self._columns) if is_described(each)]
             table = table._only(places) if places else table
         elif self.ndim == 2 and not (isinstance(include, str) and include == "all" and exclude is None):
             table = table.select_dtypes(include, exclude)

@@ -18,6 +18,7 @@ from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._column import Column, Kind
 from sateen.frame._fallback import FallbackError, Unsupported, pd, require_that
 from sateen.frame._grouping import Grouping
+from sateen.frame._series import Series
 from sateen.frame._values import replaced, take_if_found, unified
 
 _HARMLESS = (
@@ -105,7 +106,7 @@ class _Values(_StandIn):
 
     def fillna(self, value: Any) -> "_Values":
         column = self._rows()
-        require_that(column.dtype.kind == "f" and isinstance(value, _Values | _Number), "a function")
+        require_that(isinstance(value, _Values | _Number), "a function")
         other = value._for_rows() if isinstance(value, _Values) else value
         return self._like(replaced(column, column.data.presence(), other))
 
@@ -238,12 +239,13 @@ def for_each_group(function: Any, grouping: Grouping, table: Any) -> Column:
     return _reduced(_traced(function, grouping, table))
 
 
-def for_each_row(function: Any, grouping: Grouping, series: Any) -> Column:
-    found = _traced(function, grouping, series)
-    require_that(isinstance(found, _Values) and series._column.kind in (Kind.NUMBER, Kind.STRING), "a function")
-    if found._is_reduced or not (grouping.numbers < 0).any():
-        return found._for_rows()  # type: ignore[no-any-return]
-    return replaced(found._column, grouping.numbers >= 0, np.nan)
+def transformed(function: Any, grouping: Grouping, table: Any) -> Any:
+    require_that(table._columns and all(each.kind in (Kind.NUMBER, Kind.STRING) for each in table._columns), "a function")
+    found = [_traced(function, grouping, Series._of(each, table._index, None)) for each in table._columns]
+    require_that(all(isinstance(each, _Values) for each in found), "a function")
+    if found[0]._is_reduced:  # A frame's are first one Series.
+        return table._like([take_if_found(each, grouping.numbers) for each in unified([_reduced(v) for v in found])])
+    return table._like([replaced(each._column, grouping.numbers >= 0, np.nan) for each in found])
 
 
 def applied(function: Any, grouping: Grouping, table: Any) -> Column | dict[Hashable, Column]:

@@ -124,7 +124,8 @@ def held_as(other: Column, dtype: Any) -> Column | None:
     kind = kind_of(dtype)
     if not other.is_numeric or kind not in (Kind.NUMBER, Kind.MASKED) or "b" in (dtype.kind, other.dtype.kind):
         return None
-    if kind is Kind.NUMBER and dtype.kind != "f" and has_missing(other):
+    is_wider = other.dtype.kind != "f" and other.dtype.itemsize > dtype.itemsize
+    if kind is Kind.NUMBER and dtype.kind != "f" and (is_wider or has_missing(other)):
         return None
     narrow, present = other.values.astype(getattr(dtype, "numpy_dtype", dtype)), other.present()
     is_changed = narrow != other.values
@@ -142,8 +143,7 @@ def replaced(column: Column, keeps: Array, other: Any) -> Column:
     if keeps.all():
         return column
     if isinstance(other, Column):
-        are_wider = is_number and other.dtype.kind in "iu" and other.dtype.itemsize > column.dtype.itemsize
-        held = None if are_wider and column.dtype.kind != "f" else held_as(other, column.dtype)
+        held = held_as(other, column.dtype)
         if held is None and not (is_number and other.kind is Kind.NUMBER):
             raise Unsupported(f"{column.dtype} with {other.dtype}")
         return chosen(keeps, column, other if held is None else held)
