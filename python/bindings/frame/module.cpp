@@ -6,6 +6,7 @@
 #include "analytics/frame/strings.h"
 #include "analytics/frame/windows.h"
 #include "bindings/casts.h"
+#include "bindings/frame/elementwise.h"
 
 namespace sateen::python {
 namespace {
@@ -108,4 +109,5 @@ NB_MODULE(_frame, module) {
   sateen::python::bind_columns(module);
   sateen::python::bind_groups(module);
   sateen::python::bind_strings(module);
+  sateen::python::bind_elementwise(module);
 }

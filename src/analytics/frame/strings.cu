@@ -1,18 +1,14 @@
-#include "analytics/frame/rows.cuh"
 #include "analytics/frame/strings.h"
+#include "analytics/frame/text.cuh"
 #include "libs/array/reductions.h"
 
 namespace sateen::analytics::frame {
 namespace {
 
-SATEEN_ANYWHERE bool continues(unsigned char byte) { return (byte & 0xc0) == 0x80; }
-
 /// The byte at which code point `index` starts, counted from the end if it is negative.
 SATEEN_ANYWHERE int64_t place_of(Text text, int64_t index) {
   int64_t place = index < 0 ? text.size : 0;
-  for (; index < 0 && place > 0; ++index)
-    while (--place > 0 && continues(text.bytes[place])) {
-    }
+  for (; index < 0 && place > 0; ++index) place = start_of_previous(text, place);
   for (; index > 0 && place < text.size; --index)
     while (++place < text.size && continues(text.bytes[place])) {
     }
@@ -24,15 +20,6 @@ SATEEN_ANYWHERE int64_t find(Text text, Text piece, int64_t from) {
   for (int64_t place = from; place + piece.size <= text.size; ++place)
     if (text.holds_at(place, piece)) return place;
   return -1;
-}
-
-Column strings_from(const std::vector<std::string>& texts, int device) {
-  std::string bytes;
-  std::vector<int64_t> offsets{0};
-  for (const std::string& text : texts) offsets.push_back((bytes += text).size());
-  return {libs::array::upload(bytes.data(), {std::ssize(bytes)}, Type::kUint8, device),
-          {},
-          libs::array::upload(offsets.data(), {std::ssize(offsets)}, Type::kInt64, device)};
 }
 
 /// Two columns, of which one may be a single row.
@@ -57,11 +44,16 @@ Column string_of(const std::string& text, int device) { return strings_from({tex
 
 Array lengths(const Column& column) {
   const Work work(column.device());
-  return integers(work, column.size(), [strings = strings_of(work, column)](int64_t i) {
-    const Text text = strings[i];
-    int64_t count = 0;
-    for (int64_t k = 0; k < text.size; ++k) count += !continues(text.bytes[k]);
-    return count;
+  return integers(work, column.size(),
+                  [strings = strings_of(work, column)](int64_t i) { return length_of(strings[i]); });
+}
+
+Array places_of(const Column& column, const std::string& piece) {
+  const Work work(column.device());
+  const Column held = string_of(piece, column.device());
+  return integers(work, column.size(), [strings = strings_of(work, column), given = strings_of(work, held)](int64_t i) {
+    const int64_t place = find(strings[i], given[0], 0);
+    return place < 0 ? -1 : length_of(strings[i].part(0, place));
   });
 }
 
@@ -109,6 +101,44 @@ Column with_case(const Column& column, bool is_upper) {
                               return bytes[k] ^ (static_cast<unsigned>(bytes[k] - first) < 26 ? 0x20 : 0);
                             }),
           column.validity, column.offsets};
+}
+
+Column recased(const Column& column, const Array& table, bool by_words) {
+  if (table.type != Type::kInt32 || table.rank() != 2 || table.shape[0] != 3)
+    fail(Cause::kValue, "a table of cases has three rows of 32-bit code points");
+  const Work work(column.device());
+  const Array held = libs::array::dense(table);
+  return write_strings(work, column.size(), column.validity,
+                       [by_words, strings = strings_of(work, column), codes = work.read<int32_t>(held),
+                        count = static_cast<int>(table.shape[1])](int64_t i, Pen& pen) {
+                         const Text text = strings[i];
+                         bool is_first = true;
+                         for (int64_t place = 0; place < text.size;) {
+                           const int code = next_code(text, place), entry = rank_among(codes, count, code) - 1;
+                           const bool is_listed = entry >= 0 && codes[entry] == code;
+                           put_code(pen, is_listed ? codes[(is_first ? 1 : 2) * count + entry] : code);
+                           is_first = by_words && !is_listed;
+                         }
+                       });
+}
+
+Column padded(const Column& column, int64_t width, Padding padding, const std::string& fill) {
+  const Work work(column.device());
+  const Column held = string_of(fill, column.device());
+  return write_strings(work, column.size(), column.validity,
+                       [=, strings = strings_of(work, column), given = strings_of(work, held)](int64_t i, Pen& pen) {
+                         const Text text = strings[i];
+                         const int64_t gap = width - length_of(text);
+                         const int64_t before = padding == Padding::kRight  ? 0
+                                                : padding == Padding::kBoth ? gap / 2 + (gap & width & 1)
+                                                                            : gap;
+                         const bool has_sign = padding == Padding::kAfterSign && text.size > 0 &&
+                                               (*text.bytes == '+' || *text.bytes == '-');
+                         pen.put(text.part(0, has_sign));
+                         for (int64_t k = 0; k < gap && k < before; ++k) pen.put(given[0]);
+                         pen.put(text.part(has_sign, text.size));
+                         for (int64_t k = before; gap > 0 && k < gap; ++k) pen.put(given[0]);
+                       });
 }
 
 Column substrings(const Column& column, int64_t start, int64_t stop) {
@@ -168,10 +198,9 @@ Column decimal(const Column& column) {
   const Numbers numbers = numbers_of(work, column);
   if (numbers.are_real()) fail(Cause::kType, "only integers are written in decimal, not {}", name_of(numbers.type));
   return write_strings(work, column.size(), column.validity, [numbers](int64_t i, Pen& pen) {
-    uint64_t size = numbers.integer(i), unit = 1;
+    uint64_t size = numbers.integer(i);
     if (numbers.type != Type::kUint64 && size >= kTopBit) pen.put('-'), size = -size;
-    while (size / unit >= 10) unit *= 10;
-    for (; unit > 0; unit /= 10) pen.put('0' + size / unit % 10);
+    put_digits(pen, size);
   });
 }
 
