@@ -7,20 +7,24 @@ import inspect
 from typing import Any
 
 from sateen._devices import DeviceLike, ordinal_of
-from sateen.frame import _fallback
+from sateen.frame import _arrow, _fallback
 from sateen.frame._binning import cut, qcut
 from sateen.frame._concatenation import concat
+from sateen.frame._csv import read_csv, read_table
 from sateen.frame._dataframe import DataFrame
 from sateen.frame._fallback import FallbackError, FallbackWarning
-from sateen.frame._files import read_csv, read_parquet
+from sateen.frame._files import read_parquet
 from sateen.frame._index import Index
+from sateen.frame._json_lines import read_json
 from sateen.frame._merging import merge
+from sateen.frame._parsing import to_datetime, to_numeric, to_timedelta
 from sateen.frame._reshaping import crosstab, melt, pivot, pivot_table
 from sateen.frame._series import Series
 
 __all__ = [
-    "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "crosstab", "cut", "from_arrow", "from_pandas", "isna",
-    "isnull", "melt", "merge", "notna", "notnull", "pivot", "pivot_table", "qcut", "read_csv", "read_parquet",
+    "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "crosstab", "cut", "from_arrow",
+    "from_pandas", "isna", "isnull", "melt", "merge", "notna", "notnull", "pivot", "pivot_table", "qcut", "read_csv",
+    "read_json", "read_parquet", "read_table", "to_datetime", "to_numeric", "to_timedelta",
 ]  # fmt: skip
 
 _pandas = _fallback.pd
@@ -36,7 +40,7 @@ def from_pandas(host: Any, device: DeviceLike = None) -> Any:
 
 def from_arrow(table: Any, device: DeviceLike = None) -> DataFrame:
     """Of any table with Arrow's C interface."""
-    return DataFrame._from_pandas(_pandas.DataFrame.from_arrow(table), ordinal_of(device))
+    return _arrow.from_arrow(table, ordinal_of(device))
 
 
 def isna(value: Any) -> Any:

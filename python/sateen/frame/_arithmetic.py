@@ -1,6 +1,7 @@
-"""Operators, conversions and membership, on columns and with pandas' meaning."""
+"""Operators, on columns and with pandas' meaning."""
 
 import datetime
+import decimal
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -9,34 +10,56 @@ import numpy as np
 
 from sateen import _frame
 from sateen import array as xp
+from sateen._frame import Expression
 from sateen._native import Array
+from sateen.frame import _times
+from sateen.frame._casts import converted as converted
+from sateen.frame._casts import with_presence
 from sateen.frame._column import (
     Column,
     Kind,
-    chosen,
-    flags_at,
     is_same_dtype,
-    kind_of,
     masked_dtype,
-    of_one_dtype,
-    scalar_column,
 )
 from sateen.frame._fallback import Unsupported, pd, require_that
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
 LOGIC = ("and", "or", "xor")
-TICKS_IN_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    name: getattr(operator, f"__{name}__") for name in (*COMPARISONS, *ARITHMETIC, *LOGIC)
+}
 _NUMBERS = (int, float, np.integer, np.floating, np.bool)
 _TEMPORAL = (Kind.TIME, Kind.DURATION)
 
 
-def _operator(name: str) -> Callable[[Any, Any], Any]:
-    return getattr(operator, f"__{name}__")  # type: ignore[no-any-return]
+def is_number(value: Any) -> bool:
+    return isinstance(value, _NUMBERS) and not isinstance(value, np.timedelta64)
 
 
-def unit_of(dtype: Any) -> str:
-    return np.datetime_data(dtype.base)[0]
+def kind_letter(side: Any) -> str:
+    return (
+        str(side.dtype.kind) if hasattr(side, "dtype") else "f" if isinstance(side, float) else "ib"[type(side) is bool]
+    )
+
+
+def expression_of(value: Any) -> Expression:
+    """Of an array or a number."""
+    if isinstance(value, np.generic):
+        return Expression.constant(value.item(), value.dtype.name)
+    return Expression(value) if isinstance(value, Array) else Expression.constant(value, None)
+
+
+def is_like_numpy(name: str, kinds: str) -> bool:
+    """Whether pandas leaves the operator to NumPy for these two kinds of numbers, a divisor of 0 aside."""
+    if name in LOGIC:
+        return kinds == "bb" or set(kinds) <= {"i", "u"}
+    return kinds != "bb" or name in ("add", "mul", *COMPARISONS)
+
+
+def is_root_or_reciprocal(name: str, kinds: str, exponent: Any) -> bool:
+    """NumPy takes these powers by quicker and exact ways."""
+    return name == "pow" and kinds[0] == "f" and type(exponent) in (int, float) and exponent in (0.5, -1)
 
 
 def _both_present(*sides: Any) -> Array | None:
@@ -44,214 +67,213 @@ def _both_present(*sides: Any) -> Array | None:
     return found[0] & found[1] if len(found) == 2 else found[0] if found else None
 
 
-def _with_presence(values: Array, present: Array | None) -> _frame.Column:
-    data = _frame.Column(values)
-    return data if present is None else data.masked(xp.broadcast_to(present, values.shape))
-
-
 def _compared(name: str, outcome: Array, present: Array | None) -> Column:
     """Something that is missing differs from everything, and is in no order."""
     return Column.of(outcome if present is None else outcome | ~present if name == "ne" else outcome & present)
 
 
+def _computed(name: str, x: Any, y: Any, kinds: str) -> Any:
+    """As NumPy does it, where the array API standard has other results."""
+    if name == "floordiv" and "f" in kinds:
+        return expression_of(x).binary("floor_divide", expression_of(y)).evaluate()
+    if is_root_or_reciprocal(name, kinds, y):
+        return xp.sqrt(x) if y == 0.5 else 1 / x
+    return OPERATORS[name](x, y)
+
+
 def _on_numbers(name: str, a: Any, b: Any) -> Column:
-    x, y = (side.values if isinstance(side, Column) else side for side in (a, b))
-    kinds = [side.dtype.kind if hasattr(side, "dtype") else np.dtype(type(side)).kind for side in (x, y)]
-    is_masked = any(isinstance(side, Column) and side.kind is Kind.MASKED for side in (a, b))
-    if name in LOGIC:
-        require_that(kinds == ["b", "b"] or set(kinds) <= {"i", "u"}, "logic on those types")
-    elif name not in COMPARISONS:
-        require_that(kinds != ["b", "b"] or name in ("add", "mul"), "arithmetic on booleans")
-        if "f" not in kinds and name in ("floordiv", "mod", "pow"):
-            is_awkward = y < 0 if name == "pow" else y == 0
-            require_that(not np.any(is_awkward), "a zero divisor or a negative exponent")
-        require_that(not is_masked or name != "pow", "powers of nullable numbers")
-    values = _operator(name)(x, y)
-    if name == "floordiv" and "f" in kinds:  # NumPy's results, where the array API standard has others.
-        is_edge = xp.isinf(values * 0 + x) | xp.isinf(values * 0 + y) | ~xp.isfinite(values)
-        require_that(not (is_edge & (x == x) & (y == y)).any(), "infinite quotients")
+    x, y = (a.values if isinstance(a, Column) else a), (b.values if isinstance(b, Column) else b)
+    kinds = kind_letter(x) + kind_letter(y)
+    is_masked = getattr(a, "kind", None) is Kind.MASKED or getattr(b, "kind", None) is Kind.MASKED
+    require_that(is_like_numpy(name, kinds), "that operator on those types")
+    require_that(not is_masked or name != "pow", "powers of nullable numbers")
+    if "f" not in kinds and name in ("floordiv", "mod", "pow"):
+        are_awkward = y < 0 if name == "pow" else y == 0
+        if are_awkward.any() if isinstance(are_awkward, Array) else are_awkward:
+            require_that(name != "pow" and not is_masked and "b" not in kinds, "a zero divisor or a negative exponent")
+            whole = OPERATORS[name](x, y)
+            edge = np.nan if name == "mod" else xp.broadcast_to(x / y, whole.shape)
+            return Column.of(xp.where(xp.asarray(are_awkward, device=whole.device), edge, whole.astype(float)))
+    values = _computed(name, x, y, kinds)
     if not is_masked:
         return Column.of(values)
     present = None
     for side in (a, b):
         own = side.present() if isinstance(side, Column) and (side.kind is Kind.MASKED or name in COMPARISONS) else None
         present = own if present is None else present if own is None else present & own
-    if present is not None and name in ("and", "or") and kinds == ["b", "b"]:
+    if present is not None and name in ("and", "or") and kinds == "bb":
         # One side that is known can settle it.
-        for side, own in ((a, x), (b, y)):
+        for side, value in ((a, x), (b, y)):
             known = side.present() if isinstance(side, Column) else None
-            settles = own == (name == "or") if known is None else (own == (name == "or")) & known
-            present = present | settles
-    return Column(_with_presence(values, present), masked_dtype(values.dtype), Kind.MASKED)
+            settles = value == (name == "or")
+            present = present | (settles if known is None else settles & known)
+    return Column(with_presence(values, present), masked_dtype(values.dtype), Kind.MASKED)
 
 
-def _on_strings(name: str, a: Column, b: Column) -> Column:
-    require_that(a.dtype == b.dtype and a.dtype.na_value is not pd.NA, f"{a.dtype} with {b.dtype}")
+def _on_strings(name: str, a: Any, b: Any) -> Column:
+    model = a if isinstance(a, Column) else b
+    sides = [
+        model.like(_frame.string_of(each, model.data.device)) if isinstance(each, str) else each for each in (a, b)
+    ]
+    require_that(all(isinstance(each, Column) and each.dtype == model.dtype for each in sides), "that beside strings")
+    x, y = sides
     if name == "add":
-        return a.like(_frame.joined(a.data, b.data))
+        return Column(_frame.joined(x.data, y.data), model.dtype, Kind.STRING)
     require_that(name in COMPARISONS, "strings")
-    return _compared(name, _operator(name)(_frame.compare(a.data, b.data), 0), _both_present(a, b))
+    outcome, present = OPERATORS[name](_frame.compare(x.data, y.data), 0), _both_present(x, y)
+    if model.dtype.na_value is pd.NA:
+        require_that((pd.array([], model.dtype) == "").dtype == "boolean", "comparisons that give Arrow's booleans")
+        return Column(with_presence(outcome, present), pd.BooleanDtype(), Kind.MASKED)
+    return _compared(name, outcome, present)
 
 
-def _require_in_range(estimate: Array, present: Array | None) -> None:
-    is_beyond = abs(estimate) > 9.2e18
-    require_that(not (is_beyond if present is None else is_beyond & present).any(), "times near their limits")
-
-
-def ticks_in(column: Column, unit: str) -> Array:
-    factor = TICKS_IN_SECOND[unit] // TICKS_IN_SECOND[unit_of(column.dtype)]
-    if factor == 0:
-        return column.values // (TICKS_IN_SECOND[unit_of(column.dtype)] // TICKS_IN_SECOND[unit])
-    if factor > 1:
-        _require_in_range(column.values * float(factor), column.present())
-    return column.values * factor if factor > 1 else column.values
-
-
-def _with_unit(dtype: Any, unit: str) -> Any:
-    return np.dtype(f"{dtype.kind}8[{unit}]") if isinstance(dtype, np.dtype) else pd.DatetimeTZDtype(unit, dtype.tz)
-
-
-def _on_times(name: str, a: Column, b: Column) -> Column:
-    unit = max(unit_of(a.dtype), unit_of(b.dtype), key=TICKS_IN_SECOND.__getitem__)
-    x, y, present = ticks_in(a, unit), ticks_in(b, unit), _both_present(a, b)
-    are_alike = a.kind is b.kind and isinstance(a.dtype, np.dtype) == isinstance(b.dtype, np.dtype)
-    if name in COMPARISONS and are_alike:
-        return _compared(name, _operator(name)(x, y), present)
-    if name == "truediv" and are_alike and a.kind is Kind.DURATION:
-        return Column.of(x / y if present is None else xp.where(present, x / y, np.nan))
-    if name == "sub" and are_alike:
-        dtype = np.dtype(f"m8[{unit}]")
-    elif (name in ("add", "sub") and b.kind is Kind.DURATION) or (name == "add" and a.kind is Kind.DURATION):
-        dtype = _with_unit((b if a.kind is Kind.DURATION else a).dtype, unit)
+def _on_categories(name: str, a: Any, b: Any) -> Column:
+    require_that(name in COMPARISONS, "categories")
+    own, other = (a, b) if getattr(a, "kind", None) is Kind.CATEGORY else (b, a)
+    is_equality = name in ("eq", "ne")
+    if isinstance(other, Column) and other.kind is not Kind.CATEGORY:
+        decoded = own.decoded()
+        require_that(is_equality and decoded.dtype == other.dtype and other.kind is not Kind.MASKED, "that comparison")
+        return apply(name, decoded, other)
+    require_that(is_equality or own.dtype.ordered, "unordered categories")
+    if isinstance(other, Column):
+        require_that(is_same_dtype(own.dtype, other.dtype), "other categories")
+        codes: Any = other.values
     else:
-        raise Unsupported(f"{a.dtype} with {b.dtype}")
-    _require_in_range(_operator(name)(x.astype(float), y), present)
-    return Column(_with_presence(_operator(name)(x, y), present), dtype)
+        require_that(pd.api.types.is_scalar(other), "that operand")
+        codes = own.dtype.categories.get_loc(other) if other in own.dtype.categories else -1
+        require_that(isinstance(codes, int | np.integer) and (is_equality or codes >= 0), "that operand")
+    pair = (own.values, codes) if own is a else (codes, own.values)
+    return _compared(name, OPERATORS[name](*pair), _both_present(a, b))
 
 
-def _as_operand(value: Any, beside: Column, name: str) -> Column:
-    if beside.kind is Kind.TIME and isinstance(value, str) and name in COMPARISONS:
+def _as_time(value: Any, beside: Column, name: str) -> Any:
+    """A Timestamp or a Timedelta. A date is its midnight, since a file's dates are read as times."""
+    zone = _times.zone_of(beside.dtype)
+    if isinstance(value, str) and name in COMPARISONS:
         try:
-            value = pd.Timestamp(value, tz=getattr(beside.dtype, "tz", None))
+            value = pd.Timestamp(value, tz=zone) if beside.kind is Kind.TIME else pd.Timedelta(value)
         except ValueError:
             raise Unsupported("text that is no time") from None
-    if beside.kind in _TEMPORAL:
-        require_that(
-            isinstance(value, datetime.datetime | datetime.timedelta | np.datetime64 | np.timedelta64), "that operand"
-        )
-        require_that(not pd.isna(value), "NaT")
-        return scalar_column(value, beside.data.device)
-    if beside.kind is Kind.STRING:
-        require_that(isinstance(value, str), "that operand")
-        return beside.like(_frame.string_of(value, beside.data.device))
-    return scalar_column(value, beside.require(Kind.CATEGORY).data.device, beside.dtype)
+    if isinstance(value, datetime.date | np.datetime64):
+        value = pd.Timestamp(value)
+    elif isinstance(value, datetime.timedelta | np.timedelta64 | pd.offsets.Tick):
+        value = pd.Timedelta(value)
+    require_that(isinstance(value, pd.Timestamp | pd.Timedelta), "that beside times")
+    return value
+
+
+def _dtype_of(side: Any) -> Any:
+    if isinstance(side, Column):
+        return side.dtype
+    return _times.time_dtype(side.unit, side.tz) if isinstance(side, pd.Timestamp) else side.asm8.dtype
+
+
+def _ticks_of(side: Any, unit: str) -> tuple[Any, Callable[[], tuple[int, int]]]:
+    """Also what gives bounds on them."""
+    if isinstance(side, Column):
+        column = _times.in_unit(side, unit)
+        return column.values, lambda: _times.span_of(column)
+    ticks = int(side.asm8.view("int64")) * _times.TICKS_IN_SECOND[unit] // _times.TICKS_IN_SECOND[side.unit]
+    _times.require_in_range(ticks)
+    return ticks, lambda: (ticks, ticks)
+
+
+def _unit_for(name: str, side: Any) -> str:
+    """To be compared, a scalar takes the coarsest unit that holds it, which often spares the column a change."""
+    if isinstance(side, Column):
+        return _times.unit_of(side.dtype)
+    ticks, rates = int(side.asm8.view("int64")), _times.TICKS_IN_SECOND
+    units = rates if name in COMPARISONS else (side.unit,)
+    return str(next(each for each in units if ticks * rates[each] % rates[side.unit] == 0))
+
+
+def _common_unit(name: str, a: Any, b: Any) -> str:
+    return max(_unit_for(name, a), _unit_for(name, b), key=_times.TICKS_IN_SECOND.__getitem__)
+
+
+def comparable_ticks(name: str, a: Any, b: Any) -> tuple[Any, Any] | None:
+    """Integers that compare as these times do, if none is missing and they have no zone."""
+    columns = [each for each in (a, b) if isinstance(each, Column)]
+    if not columns or any(each.kind is not Kind.TIME or each.data.has_validity for each in columns):
+        return None
+    sides = [each if isinstance(each, Column) else _as_time(each, columns[0], name) for each in (a, b)]
+    if not all(isinstance(dtype := _dtype_of(each), np.dtype) and dtype.kind == "M" for each in sides):
+        return None
+    unit = _common_unit(name, *sides)
+    return _ticks_of(sides[0], unit)[0], _ticks_of(sides[1], unit)[0]
+
+
+def _on_times(name: str, a: Any, b: Any) -> Column:
+    a, b = (
+        (a if isinstance(a, Column) else _as_time(a, b, name)),
+        (b if isinstance(b, Column) else _as_time(b, a, name)),
+    )
+    first, second = _dtype_of(a), _dtype_of(b)
+    kinds, present = first.kind + second.kind, _both_present(a, b)
+    require_that(set(kinds) <= {"m", "M"}, "that beside times")
+    unit = _common_unit(name, a, b)
+    (x, x_span), (y, y_span) = _ticks_of(a, unit), _ticks_of(b, unit)
+    are_alike = first.kind == second.kind and isinstance(first, np.dtype) == isinstance(second, np.dtype)
+    if name in COMPARISONS and are_alike:
+        return _compared(name, OPERATORS[name](x, y), present)
+    if name == "truediv" and kinds == "mm":
+        return Column.of(x / y if present is None else xp.where(present, x / y, np.nan))
+    if name == "floordiv" and kinds == "mm" and isinstance(y, int) and y:
+        return Column.of(x // y if present is None or present.all() else xp.where(present, x // y, np.float64("nan")))
+    if name == "sub" and are_alike:
+        dtype = np.dtype(f"m8[{unit}]")
+    elif (name in ("add", "sub") and second.kind == "m") or (name == "add" and first.kind == "m"):
+        dtype = _times.with_unit(second if first.kind == "m" else first, unit)
+    else:
+        raise Unsupported(f"{first} with {second}")
+    spans = x_span(), y_span()
+    _times.require_in_range(*(OPERATORS[name](p, q) for p in spans[0] for q in spans[1]))
+    return Column(with_presence(OPERATORS[name](x, y), present), dtype)
+
+
+def _scaled(name: str, durations: Column, factor: Any) -> Column:
+    """NumPy drops the fraction of a tick."""
+    number = factor.require(Kind.NUMBER).values if isinstance(factor, Column) else factor
+    kind, ticks = kind_letter(number), _times.known_ticks(durations)
+    require_that(kind in "if", "that factor")
+    estimate = OPERATORS[name](ticks.astype(float), number)
+    require_that((abs(estimate) < 9.2e18).all(), "durations near their limits, or missing factors")
+    if kind == "f":
+        return _times.with_ticks(durations, estimate.astype("int64"))
+    exact = ticks * number if name == "mul" else abs(ticks) // abs(number) * xp.sign(estimate).astype("int64")
+    return _times.with_ticks(durations, exact)
+
+
+def _shifted(times: Column, offset: Any) -> Column:
+    """By a DateOffset of years, months, weeks and days, on the zone's clocks."""
+    parts = {"days": 1} if type(offset) is pd.offsets.Day else offset.kwds if type(offset) is pd.DateOffset else {}
+    are_plain = parts.keys() <= {"years", "months", "weeks", "days"} and all(type(n) is int for n in parts.values())
+    require_that(parts and are_plain and not offset.normalize, "that offset")
+    months = offset.n * (12 * parts.get("years", 0) + parts.get("months", 0))
+    ticks = offset.n * (7 * parts.get("weeks", 0) + parts.get("days", 0)) * _times.DAY * _times.rate_of(times)
+    wall = _times.months_later(_times.on_the_wall(times), months)
+    _times.require_in_range(ticks, *(each + ticks for each in _times.span_of(wall)))
+    return _times.localized(_times.with_ticks(wall, wall.values + ticks), _times.zone_of(times.dtype))
 
 
 def apply(name: str, a: Any, b: Any) -> Column:
-    """Each side is a column or a scalar."""
-    if all(
-        side.is_numeric
-        if isinstance(side, Column)
-        else isinstance(side, _NUMBERS) and not isinstance(side, np.timedelta64)
-        for side in (a, b)
-    ):
+    """Each side is a column or a scalar. A Decimal is a float, as a file's decimals are."""
+    a, b = (float(a) if type(a) is decimal.Decimal else a), (float(b) if type(b) is decimal.Decimal else b)
+    are_numbers = [side.is_numeric if isinstance(side, Column) else is_number(side) for side in (a, b)]
+    if all(are_numbers):
         return _on_numbers(name, a, b)
-    a = a if isinstance(a, Column) else _as_operand(a, b, name)
-    b = b if isinstance(b, Column) else _as_operand(b, a, name)
-    if a.kind is b.kind is Kind.STRING:
+    kinds = [side.kind if isinstance(side, Column) else None for side in (a, b)]
+    require_that(Kind.HOST not in kinds, "objects")
+    if Kind.CATEGORY in kinds:
+        return _on_categories(name, a, b)
+    if Kind.STRING in kinds:
         return _on_strings(name, a, b)
-    if a.kind in _TEMPORAL and b.kind in _TEMPORAL:
-        return _on_times(name, a, b)
-    are_comparable = a.kind is Kind.CATEGORY and is_same_dtype(a.dtype, b.dtype) and name in COMPARISONS
-    require_that(are_comparable and (name in ("eq", "ne") or a.dtype.ordered), f"{a.dtype} with {b.dtype}")
-    return _compared(name, _operator(name)(a.values, b.values), _both_present(a, b))
-
-
-def is_present(column: Column, device: int) -> Array:
-    present = column.present()
-    return xp.ones(len(column), dtype=bool, device=device) if present is None else present
-
-
-def replaced_where(column: Column, keeps: Array, other: Any) -> Column:
-    """Where a flag is not set, the other column's value or a scalar. NumPy's integers become floats if they must."""
-    if keeps.all():
-        return column
-    is_whole = column.kind is Kind.NUMBER and column.dtype.kind in "iu"
-    if isinstance(other, Column):
-        require_that(
-            is_same_dtype(column.dtype, other.dtype) or (column.dtype == "float64" and other.is_numeric),
-            f"{column.dtype} with {other.dtype}",
-        )
-        return chosen(keeps, column, other)
-    if is_whole and isinstance(other, float) and not other.is_integer():
-        column = Column.of(column.values.astype(float))
-    return chosen(keeps, column, scalar_column(other, column.data.device, column.dtype))
-
-
-def _as_categories(column: Column) -> Column:
-    groups = _frame.Groups([column.data], True, False)
-    distinct = column.take(groups.first_rows)
-    dtype = pd.CategoricalDtype(pd.Index(distinct.to_pandas(), dtype=column.dtype))
-    codes = groups.numbers().astype(pd.Categorical([], dtype=dtype).codes.dtype)
-    return Column(_with_presence(xp.maximum(codes, 0), column.present()), dtype, Kind.CATEGORY)
-
-
-def converted(column: Column, target: Any) -> Column:
-    if isinstance(target, str) and target == "category":
-        return column if column.kind is Kind.CATEGORY else _as_categories(column)
-    dtype = pd.api.types.pandas_dtype(target)
-    kind = kind_of(dtype)
-    if kind is not Kind.CATEGORY and dtype == column.dtype:
-        return column
-    if column.kind is Kind.CATEGORY and dtype == column.dtype.categories.dtype:
-        decoded = column.decoded()
-        require_that(decoded.dtype == dtype, "missing integers")
-        return decoded
-    if column.is_numeric and kind is Kind.STRING and column.dtype.kind in "iu":
-        return Column(_frame.decimal(column.data), dtype, kind)
-    if (
-        column.kind in _TEMPORAL
-        and kind is column.kind
-        and isinstance(dtype, np.dtype)
-        and isinstance(column.dtype, np.dtype)
-    ):
-        require_that(unit_of(dtype) in TICKS_IN_SECOND, str(dtype))
-        return Column(_frame.Column(ticks_in(column, unit_of(dtype)), column.data.validity), dtype, kind)
-    require_that(column.is_numeric and kind in (Kind.NUMBER, Kind.MASKED), f"{column.dtype} to {dtype}")
-
-    values, present = column.values, column.present()
-    result = values.astype(getattr(dtype, "numpy_dtype", dtype))
-    if dtype.kind == "f" and kind is Kind.NUMBER:
-        return Column.of(result if present is None else xp.where(present, result, np.nan))
-    if kind is Kind.MASKED:
-        is_changed = (result != values) & is_present(column, column.data.device)
-        require_that(dtype.kind == "f" or not is_changed.any(), "values that would change")
-        return Column(_with_presence(result, present), dtype, kind)
-    require_that(present is None or present.all(), "missing values")
-    require_that(
-        values.dtype.kind != "f" or dtype.kind == "b" or (result == xp.trunc(values)).all(), "floats out of range"
-    )
-    return Column.of(result)
-
-
-def as_keys(left: Column, right: Column) -> tuple[_frame.Column, _frame.Column]:
-    """In one type, for a join."""
-    if left.kind is Kind.CATEGORY and not is_same_dtype(left.dtype, right.dtype):
-        if right.kind is not Kind.CATEGORY or right.dtype.categories.dtype != left.dtype.categories.dtype:
-            return as_keys(left.decoded(), right.decoded())
-        # Those that the left lacks get a code that it does not use.
-        places = left.dtype.categories.get_indexer(right.dtype.categories)
-        codes = xp.asarray(np.append(places, -1), dtype=left.values.dtype, device=left.data.device, copy=True)
-        return left.data, _frame.Column(_frame.Column(codes).gather(right.values, False).values, right.data.validity)
-    if right.kind is Kind.CATEGORY and left.kind is not Kind.CATEGORY:
-        return as_keys(left, right.decoded())
-    if left.dtype != right.dtype:
-        require_that(left.dtype.kind == right.dtype.kind, f"{left.dtype} with {right.dtype}")
-    a, b = of_one_dtype([left, right])
-    return a.data, b.data
-
-
-def is_in(column: Column, others: Column) -> Array:
-    rows = _frame.join(*([each] for each in as_keys(column, others)), _frame.Join.semi)[0]
-    assert rows is not None
-    return flags_at(rows, len(column))
+    require_that(any(each in _TEMPORAL for each in kinds), "that operand")
+    own, other = (a, b) if kinds[0] in _TEMPORAL else (b, a)
+    if own.kind is Kind.DURATION and any(are_numbers) and (name == "mul" or (name == "truediv" and own is a)):
+        return _scaled(name, own, other)
+    is_offset = isinstance(other, pd.offsets.BaseOffset) and not isinstance(other, pd.offsets.Tick)
+    if own.kind is Kind.TIME and is_offset and (name == "add" or (name == "sub" and own is a)):
+        return _shifted(own, other if name == "add" else -other)
+    return _on_times(name, a, b)

@@ -1,6 +1,5 @@
 """pandas' DataFrame. The columns' labels are a pandas Index."""
 
-import sys
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, Self
 
@@ -19,7 +18,6 @@ from sateen.frame._fallback import (
     Options,
     Unsupported,
     adopt_methods,
-    from_host,
     holds_ours,
     native,
     pd,
@@ -270,9 +268,9 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
         return ((label, self._series(place)) for place, label in enumerate(self._labels))
 
     def to_parquet(self, path: Any = None, **options: Any) -> Any:
-        from sateen.frame._files import write
+        from sateen.frame._files import write_parquet
 
-        return write(self._pandas().to_parquet, path, options)
+        return write_parquet(self, path, options)
 
     def _repr_html_(self) -> str | None:
         return self._shown(lambda host: host._repr_html_() or "") or None
@@ -651,27 +649,15 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
         pairs = zip(columns, others, strict=True)
         return self._of([combined(name, own, each, is_reflected, fill) for own, each in pairs], labels, index)
 
-    def query(self, expr: str, *, inplace: bool = False, **options: Any) -> Any:
+    def query(self, expr: str, **options: Any) -> Any:
+        from sateen.frame._query import query
+
+        return query(self, expr, options)
+
+    def eval(self, expr: str, **options: Any) -> Any:
         from sateen.frame._query import evaluate
 
-        caller = sys._getframe(1 + options.pop("level", 0))
-        scopes = {"global_dict": caller.f_globals, "local_dict": dict(caller.f_locals)}
-        try:
-            require_that(options.keys() <= scopes.keys(), "those arguments")
-            scopes |= options
-            flags = self._flags_of(evaluate(self, expr, scopes["global_dict"] | scopes["local_dict"]))
-            if flags is None:
-                raise Unsupported("an expression that gives no mask")
-            result = self._take(rows_where(flags))
-        except Unsupported as error:
-            report("DataFrame.query", error)
-            named = {
-                key: {name: to_host(each) for name, each in scope.items() if f"@{name}" in expr}
-                for key, scope in scopes.items()
-                if key.endswith("_dict")
-            }
-            result = from_host(self._pandas().query(expr, **(options | named)))
-        return self._become(result) if inplace else result
+        return evaluate(self, expr, options)
 
     def merge(self, right: Any, *arguments: Any, **options: Any) -> Any:
         from sateen.frame._merging import merge

@@ -1,153 +1,175 @@
-"""CSV, Parquet and JSON Lines.
+"""What the readers of text share, Parquet, and writing a file whole or not at all."""
 
-pyarrow splits a CSV file into text, and pandas' rules then give each column its type. A file on which the two could
-differ goes to pandas whole, so it reads as pandas reads it, or gets pandas' message.
-"""
-
+import codecs
+import functools
+import inspect
+import io
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
-from pyarrow import compute, csv
 
-from sateen.frame._column import STRING
-from sateen.frame._fallback import Unsupported, from_host, native_function, pd, require_that
-
-_MISSING = [
-    "", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>", "N/A", "NA", "NULL",
-    "NaN", "None", "n/a", "nan", "null",
-]  # fmt: skip
-_INTEGER = r"-?\d{1,18}"
-_REAL = r"-?(\d{1,18}(POINT\d*)?|POINT\d+)([eE][-+]?\d{1,2})?"
-# Whatever else pandas may take for a number or a truth value.
-_DOUBTFUL = r"(?i)\s*([-+]?([\d.,]+(e[-+]?\d+)?|inf|infinity)|true|false)\s*"
+from sateen import _native
+from sateen.frame._arrow import from_arrow, to_arrow
+from sateen.frame._dataframe import DataFrame
+from sateen.frame._fallback import Unsupported, from_host, pd, report, to_host
 
 
-def _all_match(texts: Any, pattern: str) -> bool:
-    parts = (texts[:64], texts)
-    return all(
-        compute.all(compute.match_substring_regex(part, f"^(?:{pattern})$"), min_count=0).as_py() for part in parts
-    )
+class Source:
+    """A path or an open file, which pandas opens and decompresses. What is read can be read again, by pandas."""
+
+    def __init__(self, given: Any, options: dict[str, Any]) -> None:
+        self._given, self._options = given, options
+        self._consumed: bytes | None = None
+
+    def read(self, most: int = -1) -> tuple[bytes, bool]:
+        """As UTF-8, and also whether that is all of it."""
+        is_path = isinstance(self._given, str | os.PathLike) and Path(self._given).expanduser().is_file()
+        most, encoding = most if is_path else -1, self._options.get("encoding") or "utf-8"
+        is_text = isinstance(self._given, io.TextIOBase) or codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig")
+        opening = {"compression": self._options.get("compression", "infer"), "encoding": encoding, "is_text": is_text}
+        with pd.io.common.get_handle(self._given, "r" if is_text else "rb", **opening) as opened:
+            content = opened.handle.read(most)
+        data = content.encode() if isinstance(content, str) else content
+        self._consumed = None if is_path else data
+        return data, most < 0 or len(content) < most
+
+    def by_pandas(self, name: str) -> Any:
+        source, options = self._given, to_host(self._options)
+        if self._consumed is not None:
+            source, options = io.BytesIO(self._consumed), options | {"compression": None, "encoding": None}
+        return getattr(pd, name)(source, **options)
 
 
-def _typed(texts: Any, decimal: str) -> Any:
-    if _all_match(texts, _INTEGER):
-        return texts.cast(pa.int64()).to_pandas().astype(float if texts.null_count else "int64")
-    if _all_match(texts, _REAL.replace("POINT", f"[{decimal}]")):
-        return compute.replace_substring(texts, decimal, ".").cast(pa.float64()).to_pandas()
-    if not texts.null_count and _all_match(texts, "True|TRUE|true|False|FALSE|false"):
-        return texts.cast(pa.bool_()).to_pandas()
-    require_that(not _all_match(texts, _DOUBTFUL), "numbers or booleans in an unusual form")
-    return pd.Series(STRING.__from_arrow__(texts))
+class Chunks:
+    """What `chunksize` gives."""
+
+    def __init__(self, host: Any) -> None:
+        self._host = host
+
+    def __iter__(self) -> Iterator[Any]:
+        return self
+
+    def __next__(self) -> Any:
+        return from_host(next(self._host))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def read(self, *arguments: Any, **options: Any) -> Any:
+        return from_host(self._host.read(*arguments, **options))
+
+    def get_chunk(self, size: int | None = None) -> Any:
+        return from_host(self._host.get_chunk(size))
+
+    def close(self) -> None:
+        self._host.close()
 
 
-def _read_text(path: Any, reading: Any, parsing: Any, wanted: list[str] | None) -> Any:
+def read_text(name: str, native: Callable[..., DataFrame], given: Any, options: dict[str, Any]) -> Any:
+    """`native` takes a Source, and the options that it declares."""
+    source, defaults = Source(given, options), _defaults_of(name)
+    own = {key: each for key, each in options.items() if key not in defaults or each is not defaults[key]}
+    own = {key: each for key, each in own.items() if key not in ("compression", "encoding")}
     try:
-        with csv.open_csv(path, reading, parsing) as reader:
-            names = reader.schema.names
-        require_that(
-            len(names) > 1 and all(names) and len(set(names)) == len(names),
-            "one column, or names that are empty or repeated",
+        if unknown := own.keys() - inspect.signature(native).parameters.keys():
+            raise Unsupported(f"the argument {min(unknown)}")
+        return native(source, **own)
+    except Unsupported as error:
+        lacking = str(error)
+    # If pandas cannot read the file either, its message is the one to give.
+    host = source.by_pandas(name)
+    report(name, lacking)
+    return from_host(host) if isinstance(host, pd.DataFrame | pd.Series) else Chunks(host)
+
+
+@functools.cache
+def _defaults_of(name: str) -> dict[str, Any]:
+    return {key: each.default for key, each in inspect.signature(getattr(pd, name)).parameters.items()}
+
+
+def read_parquet(path: Any, engine: str = "auto", columns: Any = None, **options: Any) -> Any:
+    """Decimals become floats and dates become times, where pandas would give Python objects."""
+    from pyarrow import parquet
+
+    is_remote = isinstance(path, str) and "://" in path
+    if (
+        engine not in ("auto", "pyarrow")
+        or is_remote
+        or not options.keys() <= {"filters", "filesystem", "partitioning"}
+    ):
+        report("read_parquet", "an address, or those arguments")
+        return from_host(
+            pd.read_parquet(path, **({} if engine == "auto" else {"engine": engine}), columns=columns, **options)
         )
-        require_that(wanted is None or (wanted and set(wanted) <= set(names)), "those columns")
-        converting = csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.large_string()),
-            null_values=_MISSING,
-            strings_can_be_null=True,
-            include_columns=[name for name in names if wanted is None or name in wanted],
-        )
-        return csv.read_csv(path, reading, parsing, converting)
-    except (pa.ArrowInvalid, UnicodeError) as error:
-        raise Unsupported(f"a file of which pyarrow says: {str(error)[:200]!r}") from None
+    source = pa.BufferReader(path) if isinstance(path, bytes) else path
+    if isinstance(path, str | os.PathLike) and "filesystem" not in options:
+        source = Path(path).expanduser()
+        source.stat()  # pyarrow's message would be the path alone.
+    table = parquet.read_table(source, columns=columns, use_pandas_metadata=True, **options)
+    return from_arrow(table, _native.current_device())
 
 
-@native_function
-def read_csv(
-    filepath_or_buffer: Any,
-    *,
-    sep: str = ",",
-    decimal: str = ".",
-    skiprows: int = 0,
-    usecols: list[str] | None = None,
-    dtype: dict[str, Any] | None = None,
-    parse_dates: list[str] | None = None,
-    date_format: str | None = None,
-    dayfirst: bool = False,
-    encoding: str | None = None,
-) -> Any:
-    path = filepath_or_buffer
-    require_that(
-        isinstance(path, str | os.PathLike)
-        and Path(path).suffix.lower() in (".csv", ".tsv", ".txt")
-        and Path(path).is_file(),
-        "what is no plain file",
-    )
-    require_that(
-        sep in (",", ";", "\t", "|")
-        and decimal in (".", ",")
-        and decimal != sep
-        and type(skiprows) is int
-        and skiprows >= 0,
-        "those arguments",
-    )
-    require_that(
-        all(each is None or isinstance(each, list) for each in (usecols, parse_dates))
-        and isinstance(dtype, dict | None),
-        "those arguments",
-    )
-    reading = csv.ReadOptions(skip_rows=skiprows, encoding=encoding or "utf8")
-    table = _read_text(path, reading, csv.ParseOptions(delimiter=sep, newlines_in_values=True), usecols)
-    require_that(table.num_rows and set(parse_dates or ()) <= set(table.column_names), "no rows, or those dates")
-    # A quotation that is never closed, or a null, would be read otherwise by pandas.
-    last = table.slice(table.num_rows - 1).column(-1)[0].as_py() or ""
-    require_that(
-        usecols is None and "\n" not in last or usecols is not None and b'"' not in Path(path).read_bytes(),
-        "quotations that may be open",
-    )
+def write_parquet(frame: DataFrame, path: Any, options: dict[str, Any]) -> Any:
+    from pyarrow import parquet
 
-    host = {}
-    for name, texts in zip(table.column_names, table.columns, strict=True):
-        wanted, text = (dtype or {}).get(name), pd.Series(STRING.__from_arrow__(texts))
-        if name in (parse_dates or ()):
-            require_that(wanted is None, "a type for dates")
-            try:
-                host[name] = pd.to_datetime(text, format=date_format, dayfirst=dayfirst)
-            except (ValueError, TypeError):
-                raise Unsupported("dates that do not parse alike") from None
-        else:
-            require_that(wanted in (None, str, "str", "category"), f"the type {wanted}")
-            host[name] = _typed(texts, decimal) if wanted is None else text.astype(wanted)
-    return from_host(pd.DataFrame(host))
+    own = {key: each for key, each in options.items() if each is not None or key == "compression"}
+    is_plain = own.pop("engine", "auto") in ("auto", "pyarrow") and "://" not in str(path)
+    if not is_plain or own.keys() & {"partition_cols", "storage_options", "filesystem", "schema"}:
+        return write(frame._pandas().to_parquet, path, options)
+    table = to_arrow(frame, own.pop("index", None))
+    target = io.BytesIO() if path is None else path
+    write(lambda draft, **given: parquet.write_table(table, draft, **given), target, own)
+    return target.getvalue() if path is None else None
 
 
-def read_parquet(path: Any, **options: Any) -> Any:
-    return from_host(pd.read_parquet(path, **{"engine": "pyarrow", **options}))
+def _is_replaceable(target: Any) -> bool:
+    """Not so a stream, an address, or a name such as /dev/stdout for a file that is open."""
+    if not isinstance(target, str | os.PathLike) or "://" in str(target):
+        return False
+    path = Path(target).expanduser().absolute()
+    is_descriptor = path.parent in (Path("/dev"), Path("/dev/fd")) or path.is_relative_to("/proc")
+    return not is_descriptor and path.parent.is_dir() and (path.is_file() or not path.exists())
+
+
+def _append(writer: Callable[..., Any], path: Path, options: dict[str, Any]) -> Any:
+    """In place, since a copy for each part of a long file would take quadratic time."""
+    size = path.stat().st_size
+    try:
+        return writer(path, **options)
+    except BaseException:
+        os.truncate(path, size)
+        raise
 
 
 def write(writer: Callable[..., Any], target: Any, options: dict[str, Any]) -> Any:
-    """A file is replaced whole or not at all."""
-    is_local = isinstance(target, str | os.PathLike) and "://" not in str(target)
-    path = Path(target).expanduser().resolve() if is_local else None
-    if (
-        path is None
-        or (path.exists() and not path.is_file())
-        or options.get("partition_cols")
-        or not path.parent.is_dir()
-    ):
+    """A file, or a new folder of partitions, appears whole or not at all."""
+    if not _is_replaceable(target):
         return writer(target, **options)
+    named, mode = Path(target).expanduser(), options.get("mode", "w")[0]
+    path, exists = named.resolve(), named.exists()
+    if exists:
+        path.open("xb" if mode == "x" else "r+b").close()  # A file that may not be written is not replaced either.
+    if exists and mode == "a" and named.suffix not in (".zip", ".tar"):
+        return _append(writer, named, options)
     # The draft has the file's own name, from which pandas infers the compression.
     with tempfile.TemporaryDirectory(prefix=".sateen-", dir=path.parent) as folder:
-        draft = Path(folder) / Path(target).name
-        if path.exists() and options.get("mode", "w")[0] != "w":
+        draft = Path(folder) / named.name
+        if exists and mode != "w":
             shutil.copy(path, draft)
         result = writer(draft, **options)
-        if path.exists():
+        if exists:
             shutil.copymode(path, draft)
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
-        draft.replace(path)
+        for each in filter(Path.is_file, (draft, *draft.rglob("*"))):
+            with each.open("rb") as written:
+                os.fsync(written.fileno())
+        if draft.exists():
+            draft.replace(path)
     return result

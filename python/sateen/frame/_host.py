@@ -67,7 +67,9 @@ class OnHost(Table):
         return self._pandas().to_numpy(dtype, copy=True)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._pandas().__arrow_c_stream__(requested_schema)
+        from sateen.frame._arrow import stream_of
+
+        return stream_of(self, requested_schema)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return from_host, (self.to_pandas(),)

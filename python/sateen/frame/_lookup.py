@@ -8,7 +8,7 @@ import numpy as np
 
 from sateen import array as xp
 from sateen._native import Array
-from sateen.frame import _arithmetic
+from sateen.frame import _arithmetic, _times
 from sateen.frame._aggregation import is_integer
 from sateen.frame._alignment import line_of, matched
 from sateen.frame._column import Column, Kind, counting, rows_where
@@ -117,7 +117,7 @@ def _one(index: Index, key: Any) -> Rows:
     level = index._levels[0]
     if (period := _period(level, key)) is not None:
         flags = _compared("ge", level, period.start_time) & _compared("lt", level, (period + 1).start_time)
-        rows, day = rows_where(flags), 86_400 * _arithmetic.TICKS_IN_SECOND[_arithmetic.unit_of(level.dtype)]
+        rows, day = rows_where(flags), 86_400 * _times.rate_of(level)
         require_that(rows.size > 0, "a time that is not there")
         # A day is one label if all the labels are days.
         if key.count("-") < 2 or (level.data.presence() & (level.values % day != 0)).any():

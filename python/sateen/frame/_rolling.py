@@ -7,7 +7,6 @@ from sateen import _frame
 from sateen import array as xp
 from sateen._native import Array
 from sateen.frame._aggregation import is_integer
-from sateen.frame._arithmetic import TICKS_IN_SECOND, unit_of
 from sateen.frame._column import Column, Kind, counting
 from sateen.frame._concatenation import concat
 from sateen.frame._dataframe import DataFrame
@@ -25,6 +24,7 @@ from sateen.frame._fallback import (
 )
 from sateen.frame._grouped import Grouped
 from sateen.frame._table import Table, as_list
+from sateen.frame._times import TICKS_IN_SECOND, unit_of
 from sateen.frame._values import has_missing, is_present
 
 _STATISTICS = ("count", "max", "mean", "min", "std", "sum", "var")
