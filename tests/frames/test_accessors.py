@@ -224,6 +224,7 @@ def test_numerals_give_the_nearest_floats():
         "df.c.cat.add_categories('w'), df.c.cat.remove_categories('u'), df.c.cat.set_categories(['v', 'a'], ordered=True), df.c.cat.codes",
         "df.c.cat.reorder_categories(['v', 'z', 'u']), df.c.cat.remove_unused_categories(), df.c.cat.rename_categories(str.upper)",
         "df.junk == 'u', df.junk >= df.real, df.real != 'inf', df.c == 'u', df.c != 'absent', df.c == df.c, df.c == df.junk, df.c.cat.as_ordered() < 'v'",
+        "df.x.astype('float32') * np.float64(0.1), df.k.astype('uint64') + np.int8(3), df.x.astype('float32') == np.float64(0.1)",
         "7 // df.k, 7 % df.k, df.k // 0, df.k // df.k, df.x // 0, np.inf // df.x, df.x // -np.inf, df.x % -2, df.x ** 0.5",
     ],
 )

@@ -39,6 +39,9 @@ CASES = {
     "decimal commas": ("a;b;c\n1,5;1.5;01.02.2024\n,25;2;13.02.2024\n", {"delimiter": ";", "decimal": ","}),
     "thousands": ('a,b\n"1,234",x\n"12,345,678",y\n', {"thousands": ","}),
     "tabs": ("a\tb\n1\t\n\t\n x\t2\n", {"sep": "\t"}),
+    "spaces after commas": ("a, b, c\n1, x y , NA\n 2,  , 3\n", {"skipinitialspace": True}),
+    "no quoting": ('a\tb\n"x\t1\n"y"\t2\n', {"sep": "\t", "quoting": 3}),
+    "bad lines": (LONG + "1,2,3,4\n5,6,y\n", {"on_bad_lines": "skip"}),
     "Latin-1": (PLAIN.encode("latin-1"), {"encoding": "latin-1"}),
     "UTF-16": (PLAIN.encode("utf-16"), {"encoding": "utf-16"}),
     "line breaks in fields": ('a,b\n"x\r\ny",1\n"\n\n",2\n', {}),
@@ -68,6 +71,7 @@ CASES = {
             }
         },
     ),
+    "categories": ("a,b,c\n10,y,True\n,x,False\n9,y,True\n", {"dtype": "category"}),
     "nullable": ("a,b\n9007199254740993,007\n,1\n", {"dtype": {"a": "Int64", "b": str}}),
     "all text": (PLAIN, {"dtype": str, "keep_default_na": False}),
     "no missing values": (PLAIN, {"na_filter": False}),

@@ -58,4 +58,6 @@ def hint_for(error: Exception) -> str | None:
         return "Pass the file's encoding. From Windows it is often 'cp1252' or 'utf-16'."
     if isinstance(error, pd.errors.ParserError) and "Expected" in str(error):
         return "If a title comes before the header, pass skiprows. If the fields have another separator, pass sep."
+    if re.match("Missing column|Usecols do not match|Index .* invalid", str(error)):
+        return "If the file has that column, read it with nrows=0 to see the names: it may need sep or skiprows."
     return None

@@ -43,6 +43,13 @@ def kind_letter(side: Any) -> str:
     )
 
 
+def as_operand(name: str, value: Any) -> Any:
+    """In pandas' arithmetic NumPy's scalars are Python's. A Decimal is a float, as a file's decimals are."""
+    if isinstance(value, np.floating | np.integer) and name in ARITHMETIC and is_number(value):
+        return value.item()
+    return float(value) if type(value) is decimal.Decimal else value
+
+
 def expression_of(value: Any) -> Expression:
     """Of an array or a number."""
     if isinstance(value, np.generic):
@@ -53,7 +60,9 @@ def expression_of(value: Any) -> Expression:
 def is_like_numpy(name: str, kinds: str) -> bool:
     """Whether pandas leaves the operator to NumPy for these two kinds of numbers, a divisor of 0 aside."""
     if name in LOGIC:
-        return kinds == "bb" or set(kinds) <= {"i", "u"}
+        return kinds in ("bb", "ii", "uu")
+    if name == "pow":
+        return "b" not in kinds
     return kinds != "bb" or name in ("add", "mul", *COMPARISONS)
 
 
@@ -75,7 +84,9 @@ def _compared(name: str, outcome: Array, present: Array | None) -> Column:
 def _computed(name: str, x: Any, y: Any, kinds: str) -> Any:
     """As NumPy does it, where the array API standard has other results."""
     if name == "floordiv" and "f" in kinds:
-        return expression_of(x).binary("floor_divide", expression_of(y)).evaluate()
+        quotients = expression_of(x).binary("floor_divide", expression_of(y)).evaluate()
+        require_that(quotients.dtype == "float64" or not xp.any(xp.asarray(y == 0)), "a zero divisor")
+        return quotients
     if is_root_or_reciprocal(name, kinds, y):
         return xp.sqrt(x) if y == 0.5 else 1 / x
     return OPERATORS[name](x, y)
@@ -241,6 +252,7 @@ def _scaled(name: str, durations: Column, factor: Any) -> Column:
     require_that((abs(estimate) < 9.2e18).all(), "durations near their limits, or missing factors")
     if kind == "f":
         return _times.with_ticks(durations, estimate.astype("int64"))
+    number = number.astype("int64") if isinstance(number, Array) else int(number)
     exact = ticks * number if name == "mul" else abs(ticks) // abs(number) * xp.sign(estimate).astype("int64")
     return _times.with_ticks(durations, exact)
 
@@ -258,8 +270,8 @@ def _shifted(times: Column, offset: Any) -> Column:
 
 
 def apply(name: str, a: Any, b: Any) -> Column:
-    """Each side is a column or a scalar. A Decimal is a float, as a file's decimals are."""
-    a, b = (float(a) if type(a) is decimal.Decimal else a), (float(b) if type(b) is decimal.Decimal else b)
+    """Each side is a column or a scalar."""
+    a, b = as_operand(name, a), as_operand(name, b)
     are_numbers = [side.is_numeric if isinstance(side, Column) else is_number(side) for side in (a, b)]
     if all(are_numbers):
         return _on_numbers(name, a, b)

@@ -6,11 +6,13 @@ shows that the two see the same table. A file on which they could differ goes to
 
 import codecs
 import contextlib
+import functools
 import io
 import re
 import warnings
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
+from csv import QUOTE_ALL, QUOTE_MINIMAL, QUOTE_NONE
 from typing import Any
 
 import numpy as np
@@ -70,18 +72,21 @@ def _split(data: bytes, start: int, layout: dict[str, Any], width: int, places: 
     sep, quote = layout["sep"], layout["quotechar"]
     require_that(b"\0" not in data, "a file with NUL characters")
     require_that(not layout["comment"] or data.find(layout["comment"].encode(), start) < 0, "comments among the rows")
-    has_quotes, ends = data.find(quote.encode(), start) >= 0, []
+    has_quotes, ends = layout["quoting"] != QUOTE_NONE and data.find(quote.encode(), start) >= 0, []
+    require_that(not (has_quotes and layout["skipinitialspace"]), "`skipinitialspace` with quotations")
 
     def on_odd_row(row: Any) -> str:
         if row.text.startswith("\0"):
             ends.append(row)
-        return "skip" if row.text.startswith("\0") or not row.text.strip(" \t".replace(sep, "")) else "error"
+            return "skip"
+        is_unwanted = layout["on_bad_lines"] == "skip" and row.actual_columns > width
+        return "skip" if is_unwanted or not row.text.strip(" \t".replace(sep, "")) else "error"
 
     # pyarrow takes a quotation that is never closed as a field. It would swallow this last row, which is too wide.
     body = pa.py_buffer(data + b"\n\0" + sep.encode() * width + b"\n" if has_quotes else data)[start:]
     names = [str(place) for place in range(width)]
     parsing = csv.ParseOptions(
-        delimiter=sep, quote_char=quote, newlines_in_values=has_quotes, invalid_row_handler=on_odd_row
+        delimiter=sep, quote_char=has_quotes and quote, newlines_in_values=has_quotes, invalid_row_handler=on_odd_row
     )
     converting = csv.ConvertOptions(
         column_types=dict.fromkeys(names, pa.large_string()),
@@ -96,6 +101,10 @@ def _split(data: bytes, start: int, layout: dict[str, Any], width: int, places: 
     require_that(ends or not has_quotes, "a quotation that is never closed")
     if width == 1:
         require_that(not compute.any(compute.utf8_is_space(table[0])).as_py(), "one column with lines of spaces")
+    if layout["skipinitialspace"]:
+        return pa.table(
+            [without(compute.ascii_ltrim(each, " "), missing) for each in table.columns], table.column_names
+        )
     return table
 
 
@@ -143,10 +152,23 @@ def _extra_missing(na_values: Any) -> tuple[list[str], list[float]]:
     return texts, numbers
 
 
+@functools.cache
+def _are_categories_typed() -> bool:
+    """Before version 3.1 they are always text."""
+    return bool(pd.read_csv(io.StringIO("a\n1"), dtype="category").a.cat.categories.dtype.kind == "i")
+
+
 def _typed(texts: Any, dtype: Any, spelling: Spelling, na_values: Any) -> Any:
     """Numbers, booleans or text, as the dtype needs, or as the fields allow if there is none."""
     missing_texts, missing_numbers = _extra_missing(na_values)
     texts = without(texts, missing_texts) if missing_texts else texts
+    if isinstance(dtype, pd.CategoricalDtype) and dtype.categories is None and _are_categories_typed():
+        require_that(texts.null_count < len(texts), "no categories")
+        values = _typed(texts, None, spelling, None)
+        distinct = compute.unique(values.drop_null()).sort()
+        return pa.DictionaryArray.from_arrays(
+            compute.index_in(values, distinct).combine_chunks(), distinct, ordered=bool(dtype.ordered)
+        )
     if dtype is not None and kind_of(dtype) not in (Kind.NUMBER, Kind.MASKED):
         return texts
     found = None if dtype is not None and dtype.kind == "b" else spelling.numbers(texts)
@@ -211,6 +233,7 @@ def _read(
     engine: str = "c",
     true_values: Any = (),
     false_values: Any = (),
+    skipinitialspace: bool = False,
     skiprows: Any = 0,
     nrows: int | None = None,
     na_values: Any = None,
@@ -222,7 +245,9 @@ def _read(
     thousands: str | None = None,
     decimal: str = ".",
     quotechar: str = '"',
+    quoting: int = QUOTE_MINIMAL,
     comment: str | None = None,
+    on_bad_lines: Any = "error",
     low_memory: bool = True,
     memory_map: bool = False,
     float_precision: str = "round_trip",
@@ -238,13 +263,18 @@ def _read(
         is_integer(skiprows) and skiprows >= 0 and (nrows is None or (is_integer(nrows) and nrows >= 0)), "those rows"
     )
     require_that(engine == "c" and float_precision != "legacy", "that engine")
+    require_that(quoting in (QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONE), "that quoting")
+    require_that(on_bad_lines == "error" or (on_bad_lines == "skip" and usecols is None), "that `on_bad_lines`")
     layout = {
         "sep": sep,
         "header": header,
         "names": names,
         "skiprows": skiprows,
         "quotechar": quotechar,
+        "quoting": quoting,
         "comment": comment,
+        "skipinitialspace": skipinitialspace,
+        "on_bad_lines": on_bad_lines,
     }
     data, texts = _fields(source, layout, usecols, nrows, _MISSING if keep_default_na and na_filter else [])
 
@@ -277,6 +307,7 @@ def _read(
             raise Unsupported(f"the dates of {label!r}: {str(error).splitlines()[0]}") from None
 
     levels = [columns.pop(key) for key in keys]
+    require_that(all(each.kind is not Kind.HOST for each in levels), "an index of objects")
     index = Index._from_levels(levels, model.index.names, device) if keys else Index._counting(len(typed[0]), device)
     return DataFrame._of(list(columns.values()), model.columns, index)
 

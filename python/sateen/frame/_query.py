@@ -124,6 +124,8 @@ class _Evaluator:
         # A zero divisor would make floats of the integers, and a negative exponent is an error.
         if "f" not in kinds and name in ("floordiv", "mod", "pow"):
             return x.binary(spelling, y) if is_number(right) and right > 0 else None
+        if name == "floordiv" and "float32" in (x.type_name, y.type_name) and not (is_number(right) and right):
+            return None
         if _arithmetic.is_root_or_reciprocal(name, kinds, right):
             return x.unary("sqrt") if right > 0 else expression_of(1).binary("divide", x)
         return x.binary(spelling, y)
@@ -131,6 +133,7 @@ class _Evaluator:
     def _binary(self, operation: ast.AST, left: Any, right: Any) -> Any:
         require_that(type(operation) in _OPERATORS, "that operator")
         name, spelling = _OPERATORS[type(operation)]
+        left, right = _arithmetic.as_operand(name, left), _arithmetic.as_operand(name, right)
         if (fused := self._fused(name, spelling, left, right)) is not None:
             return _Fused(fused, _shared_name(left, right))
         return _arithmetic.OPERATORS[name](self._computed(left), self._computed(right))

@@ -1,5 +1,5 @@
-// All the threads take the same path through a program, so on the CPU too it runs as a kernel, in vectors, and with the
-// same elementary functions as arrays have.
+// On the CPU each step runs over a tile of rows that stays in the cache. A program with elementary functions runs as a
+// kernel there too, since only so does it get the very functions that arrays have.
 #include "analytics/frame/interpreter.h"
 #include "analytics/frame/rows.cuh"
 
@@ -9,12 +9,12 @@ namespace {
 using libs::kBlock, libs::array::Binary, libs::array::Unary, libs::array::is_floating;
 using Word = uint64_t;
 
-__device__ __forceinline__ double real(Word word) { return __builtin_bit_cast(double, word); }
-__device__ __forceinline__ Word bits(double number) { return __builtin_bit_cast(Word, number); }
+SATEEN_ANYWHERE double real(Word word) { return __builtin_bit_cast(double, word); }
+SATEEN_ANYWHERE Word bits(double number) { return __builtin_bit_cast(Word, number); }
 
 /// As NumPy divides.
 template <class R>
-__device__ __forceinline__ R divide_down(R a, R b, bool wants_quotient) {
+SATEEN_ANYWHERE R divide_down(R a, R b, bool wants_quotient) {
   const R left = std::fmod(a, b);
   const bool is_across = left != 0 && (left < 0) != (b < 0);
   if (!wants_quotient) return left == 0 ? std::copysign(R(0), b) : is_across ? left + b : left;
@@ -22,7 +22,7 @@ __device__ __forceinline__ R divide_down(R a, R b, bool wants_quotient) {
   return b == 0 ? a / b : quotient == 0 ? std::copysign(R(0), a / b) : whole + (quotient - whole > R(0.5));
 }
 
-__device__ __forceinline__ Word divide_down(Word a, Word b, bool is_signed, bool wants_quotient) {
+SATEEN_ANYWHERE Word divide_down(Word a, Word b, bool is_signed, bool wants_quotient) {
   if (b == 0) return 0;
   const Word sign = is_signed ? kTopBit : 0, a_size = a & sign ? -a : a, b_size = b & sign ? -b : b;
   Word quotient = a_size / b_size;
@@ -30,7 +30,7 @@ __device__ __forceinline__ Word divide_down(Word a, Word b, bool is_signed, bool
   return wants_quotient ? quotient : a - quotient * b;
 }
 
-__device__ __forceinline__ Word power(Word base, Word exponent, bool is_signed) {
+SATEEN_ANYWHERE Word power(Word base, Word exponent, bool is_signed) {
   if (is_signed && exponent & kTopBit && base != 1 && base != ~Word{0}) return 0;
   Word result = 1;
   for (; exponent != 0; exponent >>= 1, base *= base)
@@ -39,7 +39,7 @@ __device__ __forceinline__ Word power(Word base, Word exponent, bool is_signed) 
 }
 
 template <class R>
-__device__ __forceinline__ R function_of(Unary operation, R a) {
+SATEEN_ANYWHERE R function_of(Unary operation, R a) {
   switch (operation) {
 #define SATEEN_CALL(Name, name) \
   case Unary::k##Name:          \
@@ -62,35 +62,79 @@ Level level_of(const Step& step) {
   return binary == Binary::kPower && is_floating(step.type) ? kFunctions : kDivisions;
 }
 
-/// One thread's rows, which lie a block apart. Several share the cost of decoding a step, and overlap their loads.
-template <Level kLevel>
-struct Rows {
-  static constexpr int kCount = kLevel == kCheap ? 4 : 1;
-  int64_t first, end;
+/// A device thread's rows, which lie a block apart. Several share the cost of decoding a step, and overlap their loads.
+template <int kRows>
+struct Registers {
+  static constexpr int kCount = kRows, kStride = kBlock;
   Word x[kCount], y[kCount];
 
   template <class Body>
-  __device__ __forceinline__ void each(const Body& body) {
+  static SATEEN_ANYWHERE void each(const Body& body) {
 #pragma unroll
     for (int k = 0; k < kCount; ++k) body(k);
   }
-  template <class Function>
-  __device__ __forceinline__ void on_words(const Function& function) {
-    each([&](int k) { x[k] = function(x[k], y[k]); });
+  SATEEN_ANYWHERE bool borrows(const Word*) { return false; }
+  SATEEN_ANYWHERE void order(bool is_swapped) {
+    if (is_swapped) each([&](int k) { std::swap(x[k], y[k]); });
   }
   template <class Function>
-  __device__ __forceinline__ void on_reals(const Function& function) {
-    each([&](int k) { x[k] = bits(function(real(x[k]), real(y[k]))); });
+  SATEEN_ANYWHERE void on_words(const Function& function) {
+    each([&](int k) { x[k] = function(x[k], y[k]); });
+  }
+};
+
+/// The host's rows. Operands are read where they lie.
+struct Tile {
+  static constexpr int kCount = 256, kStride = 1;
+  alignas(64) Word buffers[2][kCount], y[kCount];
+  Word *x = buffers[0], *spare = buffers[1];
+  const Word *left = x, *right = y, *borrowed = nullptr;
+
+  template <class Body>
+  static SATEEN_ANYWHERE void each(const Body& body) {
+    for (int k = 0; k < kCount; ++k) body(k);
+  }
+  SATEEN_ANYWHERE bool borrows(const Word* words) { return borrowed = words; }
+  SATEEN_ANYWHERE void order(bool is_swapped) {
+    left = x, right = borrowed ? borrowed : y, borrowed = nullptr;
+    if (is_swapped) std::swap(left, right);
+  }
+  template <class Function>
+  SATEEN_ANYWHERE void on_words(const Function& function) {
+    // The result goes apart from the operands, which lets the loop be vectorized.
+    Word* __restrict__ const to = spare;
+    const Word *a = left, *b = right;
+    for (int k = 0; k < kCount; ++k) to[k] = function(a[k], b[k]);
+    std::swap(x, spare);
+  }
+};
+
+struct Program {
+  const Step* steps;
+  int step_count;
+  void* out;
+  Type type;
+  int64_t rows;
+};
+
+template <Level kLevel, class Store>
+struct Machine : Store {
+  using Store::each, Store::on_words, Store::x, Store::y, Store::kCount, Store::kStride;
+  int64_t first, end;
+
+  template <class Function>
+  SATEEN_ANYWHERE void on_reals(const Function& function) {
+    on_words([&](Word a, Word b) { return bits(function(real(a), real(b))); });
   }
   /// For what a double would round otherwise than a float does.
   template <class Function>
-  __device__ __forceinline__ void in_precision(Type type, const Function& function) {
+  SATEEN_ANYWHERE void in_precision(Type type, const Function& function) {
     if (type == Type::kFloat64) return on_reals(function);
     on_reals([&](float a, float b) { return function(a, b); });
   }
 
   template <class Use>
-  static __device__ __forceinline__ void with_type(Type type, const Use& use) {
+  static SATEEN_ANYWHERE void with_type(Type type, const Use& use) {
     if (type == Type::kFloat64 || type == Type::kInt64 || type == Type::kUint64) return use(Word{});
     if (type == Type::kBool || type == Type::kUint8) return use(uint8_t{});
     if (type == Type::kFloat32) return use(float{});
@@ -100,29 +144,43 @@ struct Rows {
     type == Type::kUint16 ? use(uint16_t{}) : use(uint32_t{});
   }
   template <class T>
-  static __device__ __forceinline__ Word widen(T value) {
+  static SATEEN_ANYWHERE Word widen(T value) {
     return std::is_same_v<T, float> ? bits(value) : static_cast<Word>(value);
   }
   template <class T>
-  static __device__ __forceinline__ T narrow(Word word) {
+  static SATEEN_ANYWHERE T narrow(Word word) {
     return std::is_same_v<T, float> ? static_cast<T>(real(word)) : static_cast<T>(word);
   }
 
-  __device__ __forceinline__ void load(const void* column, Type type) {
-    with_type(type, [&]<class T>(T) {
-      const T* from = static_cast<const T*>(column) + first;
-      each([&](int k) { y[k] = widen(first + k * kBlock < end ? from[k * kBlock] : T{}); });
+  /// Only the last rows need their bounds checked.
+  template <class Body>
+  SATEEN_ANYWHERE void each_present(const Body& body) const {
+    if (kStride == 1 && first + kCount <= end) return each(body);
+    each([&](int k) {
+      if (first + k * kStride < end) body(k);
     });
   }
-  __device__ __forceinline__ void store(void* column, Type type) {
+  SATEEN_ANYWHERE void load(const void* column, Type type) {
     with_type(type, [&]<class T>(T) {
-      each([&](int k) {
-        if (first + k * kBlock < end) static_cast<T*>(column)[first + k * kBlock] = narrow<T>(x[k]);
-      });
+      const T* __restrict__ const from = static_cast<const T*>(column) + first;
+      if (kStride == 1 && first + 2 * kCount <= end)
+        for (int k = 0; k < kCount; k += 64 / sizeof(T)) prefetch(from + kCount + k);
+      if constexpr (std::is_same_v<T, Word>)
+        if (first + kCount <= end && Store::borrows(from)) return;
+      each_present([&](int k) { y[k] = widen(from[k * kStride]); });
+    });
+  }
+  SATEEN_ANYWHERE void store(void* column, Type type) {
+    with_type(type, [&]<class T>(T) {
+      T* const to = static_cast<T*>(column) + first;
+      if constexpr (kStride == 1)
+        each_present([to, from = x](int k) { to[k] = narrow<T>(from[k]); });
+      else
+        each_present([&](int k) { to[k * kStride] = narrow<T>(x[k]); });
     });
   }
 
-  __device__ __forceinline__ void apply(Unary operation, Type type) {
+  SATEEN_ANYWHERE void apply(Unary operation, Type type) {
     using enum Unary;
     if (!is_floating(type)) {
       if (operation == kNegative) return on_words([](Word a, Word) { return -a; });
@@ -132,21 +190,21 @@ struct Rows {
     }
     if (operation == kNegative) return on_reals([](double a, double) { return -a; });
     if (operation == kAbs) return on_reals([](double a, double) { return std::fabs(a); });
-    if (operation == kSqrt) return on_reals([](double a, double) { return std::sqrt(a); });
+    if (operation == kSqrt) return on_reals([](double a, double) { return __builtin_elementwise_sqrt(a); });
     if (operation == kCeil) return on_reals([](double a, double) { return std::ceil(a); });
     if (operation == kFloor) return on_reals([](double a, double) { return std::floor(a); });
     if constexpr (kLevel == kFunctions) in_precision(type, [=](auto a, auto) { return function_of(operation, a); });
   }
 
   template <class Number>
-  __device__ __forceinline__ void compare(Binary operation, const Number& number) {
+  SATEEN_ANYWHERE void compare(Binary operation, const Number& number) {
     using enum Binary;
     if (operation == kLess) return on_words([&](Word a, Word b) { return number(a) < number(b); });
     if (operation == kLessEqual) return on_words([&](Word a, Word b) { return number(a) <= number(b); });
     on_words([&](Word a, Word b) { return (number(a) == number(b)) == (operation == kEqual); });
   }
 
-  __device__ __forceinline__ void apply_to_reals(Binary operation, Type type) {
+  SATEEN_ANYWHERE void apply_to_reals(Binary operation, Type type) {
     using enum Binary;
     // A double has over twice a float's digits, so that rounding these four twice changes nothing.
     if (operation == kAdd) return on_reals([](double a, double b) { return a + b; });
@@ -160,7 +218,7 @@ struct Rows {
       in_precision(type, [=](auto a, auto b) { return divide_down(a, b, operation == kFloorDivide); });
   }
 
-  __device__ __forceinline__ void apply_to_integers(Binary operation, Type type) {
+  SATEEN_ANYWHERE void apply_to_integers(Binary operation, Type type) {
     using enum Binary;
     const bool is_signed = type != Type::kUint64;
     if (operation == kAnd) return on_words([](Word a, Word b) { return a & b; });
@@ -177,10 +235,9 @@ struct Rows {
       });
   }
 
-  __device__ __forceinline__ void perform(const Step& step) {
+  SATEEN_ANYWHERE void perform(const Step& step) {
     if (step.action == Action::kTake) return on_words([](Word, Word b) { return b; });
     if (step.action == Action::kBinary) {
-      if (step.is_swapped) each([&](int k) { std::swap(x[k], y[k]); });
       const auto operation = static_cast<Binary>(step.operation);
       return is_floating(step.type) ? apply_to_reals(operation, step.type) : apply_to_integers(operation, step.type);
     }
@@ -190,35 +247,58 @@ struct Rows {
     if (step.type == Type::kUint64) return on_words([](Word a, Word) { return bits(static_cast<double>(a)); });
     on_words([](Word a, Word) { return bits(static_cast<double>(static_cast<int64_t>(a))); });
   }
+
+  SATEEN_ANYWHERE void run(const Program& program, int64_t first_row) {
+    first = first_row, end = program.rows;
+    Word slots[kSlots][kCount];
+    for (int place = 0; place < program.step_count; ++place) {
+      const Step step = program.steps[place];
+      if (step.action == Action::kKeep) {
+        each([&, from = &x[0]](int k) { slots[step.word][k] = from[k]; });
+        continue;
+      }
+      if (step.source == Source::kColumn) load(reinterpret_cast<const void*>(step.word), step.column_type);
+      if (step.source == Source::kConstant) each([&](int k) { y[k] = step.word; });
+      if (step.source == Source::kSlot && !Store::borrows(slots[step.word]))
+        each([&](int k) { y[k] = slots[step.word][k]; });
+      Store::order(step.is_swapped);
+      perform(step);
+    }
+    store(program.out, program.type);
+  }
 };
 
-template <Level kLevel>
-__global__ void __launch_bounds__(kBlock)
-    interpret(const Step* __restrict__ steps, int step_count, void* out, Type type, int64_t count) {
-  constexpr int kCount = Rows<kLevel>::kCount;
-  Rows<kLevel> rows{int64_t{blockIdx.x} * kBlock * kCount + threadIdx.x, count};
-  Word slots[kSlots][kCount];
-  for (int place = 0; place < step_count; ++place) {
-    const Step step = steps[place];
-    if (step.action == Action::kKeep) {
-      rows.each([&](int k) { slots[step.word][k] = rows.x[k]; });
-      continue;
-    }
-    if (step.source == Source::kColumn)
-      rows.load(reinterpret_cast<const void*>(step.word), step.column_type);
-    else if (step.source == Source::kSlot)
-      rows.each([&](int k) { rows.y[k] = slots[step.word][k]; });
-    else
-      rows.each([&](int k) { rows.y[k] = step.word; });
-    rows.perform(step);
-  }
-  rows.store(out, type);
+template <Level kLevel, int kCount>
+__global__ void __launch_bounds__(kBlock) interpret(Program program) {
+  Machine<kLevel, Registers<kCount>> machine{};
+  machine.run(program, int64_t{blockIdx.x} * kBlock * kCount + threadIdx.x);
 }
 
-template <Level kLevel>
-void launch(const Work& work, const Step* steps, int step_count, const Array& out) {
-  libs::launch(interpret<kLevel>, {dim3(libs::divide_up(out.size(), kBlock * Rows<kLevel>::kCount)), kBlock},
-               work.context(), steps, step_count, work.write(out), out.type, out.size());
+template <Level kLevel, int kCount>
+void launch(const Work& work, const Program& program) {
+  libs::launch(interpret<kLevel, kCount>, {dim3(libs::divide_up(program.rows, kBlock * kCount)), kBlock},
+               work.context(), program);
+}
+
+[[gnu::always_inline, gnu::flatten]] inline void run_tiles(const Program& program, int64_t first, int64_t end) {
+  Machine<kDivisions, Tile> machine{};
+  for (int64_t tile = first; tile < end; ++tile) machine.run(program, tile * Tile::kCount);
+}
+
+#if defined(__x86_64__) && !defined(__CUDA_ARCH__)
+[[gnu::target("avx2"), gnu::flatten]] void run_in_avx2(const Program& program, int64_t first, int64_t end) {
+  run_tiles(program, first, end);
+}
+#endif
+
+void run_on_host(const Work& work, const Program& program) {
+  const libs::Parts parts = parts_of(work, libs::divide_up(program.rows, Tile::kCount), Tile::kCount);
+  on_host(work, parts.count, [=](int64_t part) {
+#if defined(__x86_64__) && !defined(__CUDA_ARCH__)
+    if (__builtin_cpu_supports("avx2")) return run_in_avx2(program, parts.begin(part), parts.end(part));
+#endif
+    run_tiles(program, parts.begin(part), parts.end(part));
+  });
 }
 
 }  // namespace
@@ -239,8 +319,10 @@ void run(const Work& work, std::span<const Step> steps, const Array& out) {
   for (const Step& step : steps) level = std::max(level, level_of(step));
   const Array held =
       libs::array::upload(steps.data(), {static_cast<int64_t>(steps.size_bytes())}, Type::kUint8, out.device());
-  const auto start = level == kCheap ? launch<kCheap> : level == kDivisions ? launch<kDivisions> : launch<kFunctions>;
-  start(work, work.read<Step>(held), steps.size(), out);
+  const Program program{work.read<Step>(held), static_cast<int>(steps.size()), work.write(out), out.type, out.size()};
+  if (level == kFunctions) return launch<kFunctions, 1>(work, program);
+  if (work.context().device->host_may_compute) return run_on_host(work, program);
+  level == kCheap ? launch<kCheap, 4>(work, program) : launch<kDivisions, 1>(work, program);
 }
 
 }  // namespace sateen::analytics::frame::interpreter
