@@ -101,7 +101,7 @@ def test_patterns_match_as_python_does(body, anchored):
 @pytest.mark.parametrize(("pattern", "text"), [("^(a+)+$", "a" * 40 + "b"), ("^(?:a|bc)+$", "abc" * 500)])
 def test_a_search_that_runs_out_says_so(pattern, text):
     with pytest.raises(sateen.frame.FallbackError, match="backtracks"):
-        sateen.frame.Series([text]).str.contains(pattern)
+        sateen.frame.Series([text] * 1000).str.replace(pattern, "", regex=True)
 
 
 @pytest.fixture(
@@ -126,6 +126,7 @@ def times(request):
         "df.t.dt.tz_localize(None), df.t.dt.tz_localize(None).dt.tz_localize('Europe/London', 'NaT', 'NaT').dt.tz_convert('+05:30').dt.hour",
         "df.d.dt.days, df.d.dt.seconds, df.d.dt.microseconds, df.d.dt.nanoseconds, df.d.dt.total_seconds(), df.d.dt.round('min')",
         "df.t + pd.DateOffset(months=1), df.t - pd.DateOffset(years=1, days=2), df.t + pd.offsets.Day(3), df.t + pd.offsets.Hour(2)",
+        "[df.t.dt.tz_localize(None) + edge(n) for edge in (pd.offsets.MonthBegin, pd.offsets.MonthEnd) for n in (-1, 0, 2)]",
         "df.t + df.d, df.t - pd.Timedelta('1 day'), df.t - df.t.max(), df.t > '2020-01-01', df.t <= '2020-01-01 00:00:00.5', df.t != df.t",
         "df.d * 2, 1.5 * df.d, df.d * df.k, df.d / 7, df.d / 0.3, df.d / pd.Timedelta(hours=1), df.d // pd.Timedelta(days=1), df.d > '1 day'",
         "df.t.astype('int64'), df.d.astype('m8[s]'), df.k.astype('M8[s]'), pd.to_datetime(df.t, utc=True), df.t.dt.tz_localize(None).dt.floor('s').astype(str)",

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from sateen.frame._column import Kind
+from sateen.frame._arrow import column_to_arrow
+from sateen.frame._column import Column, Kind
 from sateen.frame._dataframe import DataFrame
 from sateen.frame._fallback import pd
 
@@ -32,9 +33,10 @@ def _about_header(first: DataFrame, sep: str) -> str | None:
     return None
 
 
-def _about_texts(label: Any, texts: list[str], options: dict[str, Any]) -> str | None:
+def _about_texts(label: Any, column: Column, options: dict[str, Any]) -> str | None:
     if isinstance(dates := options.get("parse_dates"), list) and label in dates:
         return f"the dates of {label!r} stay text, since they have no one form: pass date_format, or dayfirst"
+    texts = column_to_arrow(column).drop_null().to_pylist()
     if options.keys() & {"decimal", "thousands", "dtype"} or not all(map(_NUMERAL.fullmatch, texts)):
         return None
     example = next((each for each in texts if "," in each), None)
@@ -48,7 +50,7 @@ def doubt_about(frame: DataFrame, options: dict[str, Any]) -> str | None:
     if is_usual and options.get("header", 0) is not None and first._columns and (doubt := _about_header(first, sep)):
         return doubt
     for label, column in zip(first.columns, first._columns, strict=True):
-        if column.kind is Kind.STRING and (doubt := _about_texts(label, column.to_series().dropna().tolist(), options)):
+        if column.kind is Kind.STRING and (doubt := _about_texts(label, column, options)):
             return doubt
     return None
 

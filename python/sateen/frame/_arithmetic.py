@@ -252,13 +252,16 @@ def _scaled(name: str, durations: Column, factor: Any) -> Column:
     require_that((abs(estimate) < 9.2e18).all(), "durations near their limits, or missing factors")
     if kind == "f":
         return _times.with_ticks(durations, estimate.astype("int64"))
-    number = number.astype("int64") if isinstance(number, Array) else int(number)
-    exact = ticks * number if name == "mul" else abs(ticks) // abs(number) * xp.sign(estimate).astype("int64")
+    whole: Any = number.astype("int64") if isinstance(number, Array) else int(number)
+    exact = ticks * whole if name == "mul" else abs(ticks) // abs(whole) * xp.sign(estimate).astype("int64")
     return _times.with_ticks(durations, exact)
 
 
 def _shifted(times: Column, offset: Any) -> Column:
-    """By a DateOffset of years, months, weeks and days, on the zone's clocks."""
+    """By years, months, weeks and days, or to a month's edge, on the zone's clocks."""
+    if type(offset) in (pd.offsets.MonthBegin, pd.offsets.MonthEnd) and not offset.normalize:
+        wall = _times.at_month_edge(_times.on_the_wall(times), offset.n, type(offset) is pd.offsets.MonthEnd)
+        return _times.localized(wall, _times.zone_of(times.dtype))
     parts = {"days": 1} if type(offset) is pd.offsets.Day else offset.kwds if type(offset) is pd.DateOffset else {}
     are_plain = parts.keys() <= {"years", "months", "weeks", "days"} and all(type(n) is int for n in parts.values())
     require_that(parts and are_plain and not offset.normalize, "that offset")

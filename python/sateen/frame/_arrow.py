@@ -1,5 +1,6 @@
 """Tables to and from Arrow. The buffers move as they are, and pandas sees no rows: it only gives labels and dtypes."""
 
+import functools
 import json
 from typing import Any
 
@@ -19,7 +20,7 @@ _DIGITS, _GREATEST_POWER = 15, 22
 
 
 def _joined(chunks: Any, type: Any) -> Any:
-    chunks = chunks.cast(type)
+    chunks = chunks if chunks.type == type else chunks.cast(type)
     if not isinstance(chunks, pa.ChunkedArray):
         return chunks
     return chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
@@ -51,10 +52,15 @@ def _numbers(array: Any, dtype: Any, device: int) -> _frame.Column:
     return _frame.Column(_native.upload(values, device), _validity(array, device))
 
 
+def bytes_of(strings: Any) -> tuple[Any, Any]:
+    """The offsets of an array of large strings, and the bytes from the first of them to the last."""
+    offsets = _view(strings, "int64", extra=1)
+    return offsets, np.frombuffer(strings.buffers()[2] or b"", "uint8")[offsets[0] : offsets[-1]]
+
+
 def _strings(array: Any, device: int) -> _frame.Column:
     array = _joined(array, pa.large_string())
-    offsets = _view(array, "int64", extra=1)
-    letters = np.frombuffer(array.buffers()[2] or b"", "uint8")[offsets[0] : offsets[-1]]
+    offsets, letters = bytes_of(array)
     offsets = offsets - offsets[0] if offsets[0] else offsets
     return _frame.Column(_native.upload(letters, device), _validity(array, device), _native.upload(offsets, device))
 
@@ -82,6 +88,16 @@ def _categories(array: Any, device: int) -> Column:
     return Column(_numbers(array.indices, model.cat.codes.dtype, device), model.dtype, Kind.CATEGORY)
 
 
+@functools.lru_cache(maxsize=256)
+def _dtype_for(type: Any) -> Any:
+    return pa.nulls(0, type).to_pandas().dtype
+
+
+@functools.lru_cache(maxsize=256)
+def _type_for(dtype: Any) -> Any:
+    return pa.array(pd.Series(dtype=dtype)).type
+
+
 def column_from_arrow(array: Any, device: int, dtype: Any = None) -> Column:
     """The dtype is the one that pandas gives these values when there are none."""
     if dtype is not None and isinstance(dtype, pd.ArrowDtype):
@@ -95,7 +111,7 @@ def column_from_arrow(array: Any, device: int, dtype: Any = None) -> Column:
     if array.type in (pa.string(), pa.large_string(), pa.string_view()):
         return Column(_strings(array, device), dtype if isinstance(dtype, pd.StringDtype) else STRING, Kind.STRING)
 
-    dtype = array[:0].to_pandas().dtype if dtype is None else dtype
+    dtype = _dtype_for(array.type) if dtype is None else dtype
     kind = kind_of(dtype)
     if kind is Kind.NUMBER and array.null_count and dtype.kind != "f":
         if dtype.kind == "b":
@@ -137,7 +153,7 @@ def from_arrow(source: Any, device: int) -> DataFrame:
 def column_to_arrow(column: Column) -> Any:
     if column.kind is Kind.HOST:
         return pa.array(column.to_series())
-    data, type = column.data, pa.array(column.slice(0, 0).to_series()).type
+    data = column.data
     if column.dtype.kind == "f":  # To Arrow a NaN is a value, and pandas makes it a null.
         data = data if (present := data.presence()).all() else data.masked(present)
     validity = None if data.validity is None else pa.py_buffer(data.validity.get())
@@ -148,8 +164,10 @@ def column_to_arrow(column: Column) -> Any:
     if column.kind is Kind.CATEGORY:  # The code of a null may be anything, but not every reader allows for that.
         codes = xp.where(data.presence(), data.values, 0).get()
         indices = pa.Array.from_buffers(pa.from_numpy_dtype(codes.dtype), len(data), [validity, pa.py_buffer(codes)])
-        return pa.DictionaryArray.from_arrays(indices, pa.array(column.dtype.categories), ordered=type.ordered)
-    values = data.values.get()
+        return pa.DictionaryArray.from_arrays(
+            indices, pa.array(column.dtype.categories), ordered=bool(column.dtype.ordered)
+        )
+    values, type = data.values.get(), _type_for(column.dtype)
     values = np.packbits(values, bitorder="little") if type == pa.bool_() else values
     return pa.Array.from_buffers(type, len(data), [validity, pa.py_buffer(values)])
 
@@ -171,15 +189,14 @@ def to_arrow(frame: DataFrame, preserve_index: bool | None = None) -> Any:
         return pa.Table.from_pandas(frame._pandas(), preserve_index=preserve_index)
     span = _as_range(frame._index) if preserve_index is None else None
     keeps_levels = preserve_index is not False and span is None
-    schema = pa.Schema.from_pandas(frame.head(0)._pandas(), preserve_index=keeps_levels)
+    model = frame.head(0)._pandas()
+    if span is not None:
+        model.index = pd.RangeIndex(0, name=model.index.name)
+    schema = pa.Table.from_pandas(model, preserve_index=None if span is not None else keeps_levels, nthreads=1).schema
     metadata = schema.pandas_metadata
     metadata["attributes"] = frame.attrs
     if span is not None:
-        model = pd.DataFrame(columns=frame.columns, index=pd.RangeIndex(0, name=frame._index.name))
-        metadata["column_indexes"] = (whole := pa.Schema.from_pandas(model).pandas_metadata)["column_indexes"]
-        metadata["index_columns"] = [
-            whole["index_columns"][0] | {"start": span.start, "stop": span.stop, "step": span.step}
-        ]
+        metadata["index_columns"][0] |= {"start": span.start, "stop": span.stop, "step": span.step}
     arrays = [column_to_arrow(each) for each in (*frame._columns, *(frame._index._levels if keeps_levels else ()))]
     return pa.Table.from_arrays(arrays, schema.names, metadata={"pandas": json.dumps(metadata)})
 

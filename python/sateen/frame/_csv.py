@@ -110,8 +110,8 @@ def _split(data: bytes, start: int, layout: dict[str, Any], width: int, places: 
 
 def _fields(
     source: Source, layout: dict[str, Any], usecols: Any, nrows: int | None, missing: list[str]
-) -> tuple[bytes, dict[Hashable, Any]]:
-    """The bytes, and the text of each column."""
+) -> tuple[bytes, Any, dict[Hashable, Any]]:
+    """The bytes, the labels, and the text of each column."""
     header = layout["header"]
     header = (0 if layout["names"] is None else None) if header == "infer" else header
     require_that(header is None or (is_integer(header) and header >= 0), "several rows of names")
@@ -119,7 +119,7 @@ def _fields(
     while True:
         data, is_all = source.read(most)
         data = data if is_all else data[: data.rfind(b"\n") + 1]
-        options = layout | {"dtype": STRING, "keep_default_na": False, "na_values": missing}
+        options = layout | {"dtype": object, "keep_default_na": False, "na_values": missing}
         try:
             first = _probe(data, nrows=_PROBED_ROWS, **options)
             require_that(isinstance(first.index, pd.RangeIndex), "rows with more fields than the header has names")
@@ -134,11 +134,11 @@ def _fields(
             if is_all:
                 raise
         most *= 16
-    seen = [pa.array(first.iloc[:, place]).cast(pa.large_string()) for place in places]
+    seen = first.to_numpy(na_value=None).T[places].tolist()
     require_that(
-        table[:_PROBED_ROWS].equals(pa.table(seen, table.column_names)), "first lines that pyarrow reads otherwise"
+        seen == [each.to_pylist() for each in table[:_PROBED_ROWS].columns], "first lines that pyarrow reads otherwise"
     )
-    return data, dict(zip(labels, table[:nrows].columns, strict=True))
+    return data, labels, dict(zip(labels, table[:nrows].columns, strict=True))
 
 
 def _extra_missing(na_values: Any) -> tuple[list[str], list[float]]:
@@ -276,7 +276,7 @@ def _read(
         "skipinitialspace": skipinitialspace,
         "on_bad_lines": on_bad_lines,
     }
-    data, texts = _fields(source, layout, usecols, nrows, _MISSING if keep_default_na and na_filter else [])
+    data, heading, texts = _fields(source, layout, usecols, nrows, _MISSING if keep_default_na and na_filter else [])
 
     labels = list(texts)
     keys = _labels_of(index_col, labels, True)
@@ -284,7 +284,9 @@ def _read(
     if decimal != "." or thousands:  # Other code of pandas' gives an index its type, and heeds neither.
         are_plain = all(key in dates or all_match(texts[key], r"\d+|.*\pL\pL.*") for key in keys)
         require_that(are_plain, "an index of such numbers")
-    model = _probe(data, nrows=0, usecols=usecols, index_col=index_col, dtype=dtype, **layout)
+    if keys:
+        model = _probe(data, nrows=0, usecols=usecols, index_col=index_col, **layout)
+        heading = model.columns
     device = _native.current_device()
     if not len(texts[labels[0]]):
         return DataFrame._from_pandas(source.by_pandas("read_csv"), device)
@@ -309,7 +311,7 @@ def _read(
     levels = [columns.pop(key) for key in keys]
     require_that(all(each.kind is not Kind.HOST for each in levels), "an index of objects")
     index = Index._from_levels(levels, model.index.names, device) if keys else Index._counting(len(typed[0]), device)
-    return DataFrame._of(list(columns.values()), model.columns, index)
+    return DataFrame._of(list(columns.values()), heading, index)
 
 
 def read_csv(filepath_or_buffer: Any, **options: Any) -> Any:

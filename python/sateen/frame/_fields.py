@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 from pyarrow import compute
 
+from sateen.frame._arrow import bytes_of
 from sateen.frame._fallback import require_that
 
 _SPACES = " \t\n\v\f\r"
@@ -16,7 +16,7 @@ _SAMPLE = 100
 
 
 def all_match(texts: Any, pattern: str) -> bool:
-    parts = (texts[:_SAMPLE], texts)
+    parts = (texts[:_SAMPLE], texts) if len(texts) > _SAMPLE else (texts,)
     return all(
         compute.all(compute.match_substring_regex(part, f"^(?:{pattern})$"), min_count=0).as_py() for part in parts
     )
@@ -31,7 +31,7 @@ def _cast(texts: Any, type: Any) -> Any:
 
 
 def _has_letters(texts: Any) -> bool:
-    return any(np.frombuffer(each.buffers()[2] or b"", "uint8").max(initial=0) > ord("9") for each in texts.chunks)
+    return any(bytes_of(each)[1].max(initial=0) > ord("9") for each in texts.chunks)
 
 
 def _plain_numbers(texts: Any) -> Any:

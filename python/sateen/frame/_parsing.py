@@ -15,7 +15,7 @@ from sateen._native import Array
 from sateen.frame import _casts, _times
 from sateen.frame._column import Column, Kind, rows_where
 from sateen.frame._dataframe import DataFrame
-from sateen.frame._fallback import Unsupported, call, pd, report, require_that
+from sateen.frame._fallback import Unsupported, call, holds_ours, pd, report, require_that
 from sateen.frame._patterns import Pattern
 from sateen.frame._series import Series
 from sateen.frame._table import Table
@@ -136,10 +136,9 @@ def _to_numeric(arg: Any, errors: str) -> Any:
 
     def read(odd: Any) -> Any:
         try:
-            found = pd.to_numeric(odd, errors=errors)
+            return pd.to_numeric(odd, errors=errors)
         except ValueError as error:  # Its position would be one among the odd texts.
             raise ValueError(re.sub(r" at position \d+$", "", str(error))) from None
-        return found
 
     reals = _casts.reals_from(texts, reals, read)
     require_that(not (abs(reals) >= 2.0**63).any() or not (reals == xp.floor(reals)).all(), "integers beyond 64 bits")
@@ -148,13 +147,13 @@ def _to_numeric(arg: Any, errors: str) -> Any:
 
 def _by_pandas(name: str, arg: Any, arguments: tuple[Any, ...], options: dict[str, Any], lacking: object) -> Any:
     """It is no fallback for what is on the host already."""
-    if isinstance(arg, Table):
+    if holds_ours(arg):
         report(name, lacking)
     return call(getattr(pd, name), (arg, *arguments), options)
 
 
 def to_datetime(arg: Any, *arguments: Any, **options: Any) -> Any:
-    given = {"errors": "raise", "dayfirst": False, "utc": False, "format": None, "unit": None} | options
+    given: dict[str, Any] = {"errors": "raise", "dayfirst": False, "utc": False, "format": None, "unit": None} | options
     given.pop("cache", None)
     try:
         require_that(isinstance(arg, Table) and not arguments and len(given) == 5, "those arguments")

@@ -79,14 +79,25 @@ def part_of(column: Column, name: str) -> Array:
     return _frame.date_part(column.data, rate_of(column), _frame.DatePart[name]).values
 
 
-def months_later(column: Column, months: int) -> Column:
-    """Of times with no zone. A day that the month lacks becomes its last."""
+def _moved(column: Column, months: int, more: Array | int, days: Array) -> Column:
+    """To that day of a later month, or to the last that it has. `more` is a month or none, either way."""
     day = DAY * rate_of(column)
-    require_in_range(*(abs(each) + (abs(months) + 1) * 31 * day for each in span_of(column)))
-    wanted = part_of(column, "year").astype("int64") * 12 + part_of(column, "month") + (months - 1)
-    return with_ticks(
-        column, _frame.days_from(wanted, part_of(column, "day").astype("int64")) * day + column.values % day
-    )
+    require_in_range(*(abs(each) + (abs(months) + 2) * 31 * day for each in span_of(column)))
+    wanted = part_of(column, "year").astype("int64") * 12 + part_of(column, "month") + more + (months - 1)
+    return with_ticks(column, _frame.days_from(wanted, days.astype("int64")) * day + column.values % day)
+
+
+def months_later(column: Column, months: int) -> Column:
+    """Of times with no zone."""
+    return _moved(column, months, 0, part_of(column, "day"))
+
+
+def at_month_edge(column: Column, count: int, is_end: bool) -> Column:
+    """Of times with no zone. For one that is not on an edge, reaching the nearest is the first move."""
+    day = part_of(column, "day")
+    is_between = (day != (part_of(column, "days_in_month") if is_end else 1)).astype("int64")
+    more = is_between * (-(count > 0) if is_end else int(count <= 0))
+    return _moved(column, count, more, xp.full_like(day, 31 if is_end else 1))
 
 
 @functools.lru_cache(maxsize=64)

@@ -14,11 +14,11 @@ SATEEN_ANYWHERE int64_t floor_divide(int64_t number, int64_t divisor) {
 /// Years are counted from March, which puts the leap day last, in eras of 400.
 SATEEN_ANYWHERE int of_day(int64_t days, DatePart part) {
   const int64_t era = floor_divide(days + kFromMarchOfYear0, kEra);
-  const int in_era = days + kFromMarchOfYear0 - era * kEra;
-  const int years = (in_era - in_era / 1460 + in_era / 36'524 - in_era / (kEra - 1)) / 365;
-  const int in_year = in_era - (365 * years + years / 4 - years / 100), months = (5 * in_year + 2) / 153;
-  const int month = months < 10 ? months + 3 : months - 9, year_of_era = years + (month <= 2);
-  const int is_leap = year_of_era % 4 == 0 && (year_of_era % 100 != 0 || year_of_era % 400 == 0);
+  const unsigned in_era = days + kFromMarchOfYear0 - era * kEra;
+  const unsigned years = (in_era - in_era / 1460 + in_era / 36'524 - in_era / (kEra - 1)) / 365;
+  const unsigned in_year = in_era - (365 * years + years / 4 - years / 100), months = (5 * in_year + 2) / 153;
+  const unsigned month = months < 10 ? months + 3 : months - 9, year_of_era = years + (month <= 2);
+  const auto leap_days = [=] { return year_of_era % 4 == 0 && (year_of_era % 100 != 0 || year_of_era % 400 == 0); };
   switch (part) {
     case DatePart::kYear:
       return era * 400 + year_of_era;
@@ -31,14 +31,18 @@ SATEEN_ANYWHERE int of_day(int64_t days, DatePart part) {
     case DatePart::kWeekday:
       return (in_era + 2) % 7;
     case DatePart::kDayOfYear:
-      return month <= 2 ? in_year - 305 : in_year + 60 + is_leap;
+      return month <= 2 ? in_year - 305 : in_year + 60 + leap_days();
     default:
-      return month == 2 ? 28 + is_leap : 30 + (month + month / 8) % 2;
+      return month == 2 ? 28 + leap_days() : 30 + (month + month / 8) % 2;
   }
 }
 
 SATEEN_ANYWHERE int part_of(int64_t tick, int64_t ticks_in_second, DatePart part) {
-  const int64_t days = floor_divide(tick, kDay * ticks_in_second);
+  // Dividing by a constant is several times faster.
+  const int64_t days = ticks_in_second == 1'000'000  ? floor_divide(tick, kDay * 1'000'000)
+                       : ticks_in_second == kBillion ? floor_divide(tick, kDay * kBillion)
+                       : ticks_in_second == 1000     ? floor_divide(tick, kDay * 1000)
+                                                     : floor_divide(tick, kDay * ticks_in_second);
   if (part < DatePart::kHour) return of_day(days, part);
   const int64_t nanoseconds =
       (tick - static_cast<uint64_t>(days) * kDay * ticks_in_second) * (kBillion / ticks_in_second);

@@ -26,13 +26,13 @@ struct Match {
 
 struct Searcher {
   static constexpr int kRoom = 96;
-  /// A GPU's thread takes a second or two for so many.
+  /// For one row.
   static constexpr int64_t kMostSteps = 1 << 23;
 
   const Pattern::Step* steps;
   int32_t step_count;
   const int32_t* sets;
-  int64_t* gave_up;
+  uint64_t* gave_up;
 
   /// Where to go on after a failure, as long as `place` can retreat to `least`. A negative step restores a mark.
   struct Choice {
@@ -85,10 +85,13 @@ struct Searcher {
     return match.marks[1] = place, true;
   }
 
+  /// Once any row has, the result is lost and the others are spared their search.
+  SATEEN_ANYWHERE bool has_given_up() const { return shared_load(gave_up); }
+
   /// Gives the number of matches.
   template <class Use>
   SATEEN_ANYWHERE int64_t each_match(Text text, int64_t most, const Use& use) const {
-    int64_t count = 0, budget = text.size < INT32_MAX ? kMostSteps : -1;
+    int64_t count = 0, budget = text.size < INT32_MAX && !has_given_up() ? kMostSteps : -1;
     Match match;
     for (int32_t& mark : match.marks) mark = -1;
     const Pattern::Step first = step_count > 0 ? steps[0] : Pattern::Step{Code::kJump};
@@ -106,7 +109,7 @@ struct Searcher {
       place = match.end() > match.start() ? match.end() : text.size + 1;
       for (int32_t& mark : match.marks) mark = -1;
     }
-    if (budget < 0) *gave_up = 1;
+    if (budget < 0) shared_store(gave_up, 1);
     return count;
   }
 };
@@ -141,7 +144,7 @@ auto searching(const Column& column, const Pattern& pattern, const Use& use) {
               held_sets = libs::array::upload(sets.data(), {std::ssize(sets)}, Type::kInt32, column.device()),
               gave_up = zeros(work, 1);
   const Searcher searcher{work.read<Pattern::Step>(held_steps), static_cast<int32_t>(steps.size()),
-                          work.read<int32_t>(held_sets), work.write<int64_t>(gave_up)};
+                          work.read<int32_t>(held_sets), work.write<uint64_t>(gave_up)};
   std::optional result = use(work, searcher, strings_of(work, column));
   return fetch(gave_up) ? std::nullopt : result;
 }
@@ -192,6 +195,7 @@ std::optional<Column> substituted(const Column& column, const Pattern& pattern, 
     return write_strings(work, column.size(), column.validity,
                          [=, given = strings_of(work, held_texts), group = work.read<int32_t>(held_groups),
                           count = std::ssize(groups)](int64_t i, Pen& pen) {
+                           if (searcher.has_given_up()) return;
                            const Text text = strings[i];
                            int64_t from = 0;
                            searcher.each_match(text, most, [&](const Match& match) {

@@ -22,6 +22,13 @@ SATEEN_ANYWHERE int64_t find(Text text, Text piece, int64_t from) {
   return -1;
 }
 
+/// The last that is no greater, or -1. A table of cases begins with ASCII's capitals or its small letters, or both.
+SATEEN_ANYWHERE int entry_of(int code, const int32_t* codes, int count) {
+  if (count == 0 || code < codes[0]) return -1;
+  const int guess = code - codes[0] - (codes[0] == 'A' && code >= 'a' ? 'a' - 'Z' - 1 : 0);
+  return guess < count && codes[guess] == code ? guess : rank_among(codes, count, code) - 1;
+}
+
 /// Two columns, of which one may be a single row.
 struct Sides {
   Strings a, b;
@@ -114,7 +121,7 @@ Column recased(const Column& column, const Array& table, bool by_words) {
                          const Text text = strings[i];
                          bool is_first = true;
                          for (int64_t place = 0; place < text.size;) {
-                           const int code = next_code(text, place), entry = rank_among(codes, count, code) - 1;
+                           const int code = next_code(text, place), entry = entry_of(code, codes, count);
                            const bool is_listed = entry >= 0 && codes[entry] == code;
                            put_code(pen, is_listed ? codes[(is_first ? 1 : 2) * count + entry] : code);
                            is_first = by_words && !is_listed;
@@ -153,16 +160,23 @@ Column substrings(const Column& column, int64_t start, int64_t stop) {
 Column stripped(const Column& column, const std::string& characters, bool at_start, bool at_end) {
   const Work work(column.device());
   const Column held = string_of(characters, column.device());
-  return write_strings(
-      work, column.size(), column.validity,
-      [=, strings = strings_of(work, column), set = strings_of(work, held)](int64_t i, Pen& pen) {
-        Text text = strings[i];
-        while (at_start && text.size > 0 && find(set[0], text.part(0, place_of(text, 1)), 0) >= 0)
-          text = text.part(place_of(text, 1), text.size);
-        while (at_end && text.size > 0 && find(set[0], text.part(place_of(text, -1), text.size), 0) >= 0)
-          text.size = place_of(text, -1);
-        pen.put(text);
-      });
+  uint64_t low = 0, high = 0;
+  for (const unsigned char byte : characters)
+    if (byte < 128) (byte < 64 ? low : high) |= uint64_t{1} << byte % 64;
+  return write_strings(work, column.size(), column.validity,
+                       [=, strings = strings_of(work, column), set = strings_of(work, held)](int64_t i, Pen& pen) {
+                         const auto is_unwanted = [&](Text character) {
+                           const unsigned char byte = *character.bytes;
+                           return byte < 128 ? (byte < 64 ? low : high) >> byte % 64 & 1
+                                             : find(set[0], character, 0) >= 0;
+                         };
+                         Text text = strings[i];
+                         while (at_start && text.size > 0 && is_unwanted(text.part(0, place_of(text, 1))))
+                           text = text.part(place_of(text, 1), text.size);
+                         while (at_end && text.size > 0 && is_unwanted(text.part(place_of(text, -1), text.size)))
+                           text.size = place_of(text, -1);
+                         pen.put(text);
+                       });
 }
 
 Column replaced(const Column& column, const std::string& old, const std::string& replacement, int64_t most) {

@@ -31,8 +31,9 @@ SATEEN_ANYWHERE int64_t length_of(Text text) {
 }
 
 SATEEN_ANYWHERE void put_code(Pen& pen, int code) {
-  const int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  pen.put(more == 0 ? code : 0xff80 >> more | code >> 6 * more);
+  if (code < 0x80) return pen.put(code);
+  const int more = 1 + (code >= 0x800) + (code >= 0x10000);
+  pen.put(0xff80 >> more | code >> 6 * more);
   for (int k = more - 1; k >= 0; --k) pen.put(0x80 | (code >> 6 * k & 0x3f));
 }
 

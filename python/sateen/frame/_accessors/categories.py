@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from sateen import _frame
 from sateen import array as xp
 from sateen.frame._accessors.base import Accessor
@@ -32,7 +30,7 @@ class Categories(Accessor):
     @property
     def codes(self) -> "Series":
         data = self._series._column.data
-        codes = xp.where(data.presence(), data.values, np.int8(-1)) if data.has_validity else data.values
+        codes = xp.where(data.presence(), data.values, -1) if data.has_validity else data.values
         return self._series._of(Column.of(codes), self._series._index, None)
 
     def _dtype_after(self, name: str, *arguments: Any) -> Any:

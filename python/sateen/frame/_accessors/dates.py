@@ -31,6 +31,8 @@ _PARTS |= {
     "day_of_year": "dayofyear",
     "daysinmonth": "days_in_month",
 }
+_DAYS = pd.date_range("2024-01-01", periods=7).day_name()
+_MONTHS = pd.date_range("2023-12-01", periods=13, freq="MS").month_name()
 _PROPERTIES = {*_PARTS, *_EDGES, *_LENGTHS, "days", "is_leap_year"}
 
 
@@ -104,13 +106,18 @@ class Dates(Accessor):
     def strftime(self, date_format: str) -> "Series":
         return self._giving(Column(_times.written(self._of_kind(Kind.TIME), date_format), STRING))
 
+    def _names(self, part: str, names: Any) -> "Series":
+        wall = on_the_wall(self._of_kind(Kind.TIME))
+        rows = xp.where(wall.data.presence(), part_of(wall, part), -1)
+        return self._giving(Column.from_pandas(names, self._device).take(rows, wall.data.has_validity))
+
     @native
     def day_name(self) -> "Series":
-        return self._giving(Column(_times.written(self._of_kind(Kind.TIME), "%A"), STRING))
+        return self._names("dayofweek", _DAYS)
 
     @native
     def month_name(self) -> "Series":
-        return self._giving(Column(_times.written(self._of_kind(Kind.TIME), "%B"), STRING))
+        return self._names("month", _MONTHS)
 
     def _rounded(self, name: str, freq: Any, ambiguous: Any, nonexistent: Any) -> "Series":
         column = self._of_kind(Kind.TIME, Kind.DURATION)

@@ -198,9 +198,12 @@ class Strings(Accessor):
 
     def _classed(self, name: str) -> "Series":
         data = self._column.data
-        patterns = (characters.class_pattern(name, _frame.is_ascii(data), is_breach) for is_breach in (False, True))
-        members, breaches = (finished(_frame.match_counts(data, each, 1)) for each in patterns)
-        return self._flags(members > breaches)
+        is_ascii = _frame.is_ascii(data)
+
+        def has(is_breach: bool) -> Array:
+            return finished(_frame.match_counts(data, characters.class_pattern(name, is_ascii, is_breach), 1)) > 0
+
+        return self._flags((has(False) if name in ("lower", "upper") else _frame.lengths(data) > 0) & ~has(True))
 
     def _stripped(self, to_strip: str | None, at_start: bool, at_end: bool) -> "Series":
         return self._changed(
