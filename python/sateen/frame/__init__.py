@@ -8,6 +8,7 @@ from typing import Any
 
 from sateen._devices import DeviceLike, ordinal_of
 from sateen.frame import _arrow, _fallback
+from sateen.frame._asof import merge_asof
 from sateen.frame._binning import cut, qcut
 from sateen.frame._concatenation import concat
 from sateen.frame._csv import read_csv, read_table
@@ -23,7 +24,7 @@ from sateen.frame._series import Series
 
 __all__ = [
     "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "crosstab", "cut", "from_arrow",
-    "from_pandas", "isna", "isnull", "melt", "merge", "notna", "notnull", "pivot", "pivot_table", "qcut", "read_csv",
+    "from_pandas", "isna", "isnull", "melt", "merge", "merge_asof", "notna", "notnull", "pivot", "pivot_table", "qcut", "read_csv",
     "read_json", "read_parquet", "read_table", "to_datetime", "to_numeric", "to_timedelta",
 ]  # fmt: skip
 

@@ -129,6 +129,11 @@ def _quantiles(groups: _frame.Groups, column: Column, share: Any, method: Any) -
     return Column.of(found) if column.kind is Kind.NUMBER else _floats_like(column, found)
 
 
+def _require_short(groups: _frame.Groups, durations: Column) -> None:
+    lengths = _frame.Column(abs(durations.values.astype(float)), durations.data.validity)
+    require_that((groups.sums(lengths) < 9.2e18).all(), "sums of durations near their limits")
+
+
 def _aggregate(groups: _frame.Groups, column: Column, name: str, is_whole: bool, options: dict[str, Any]) -> Column:
     data = column.data
     if name in ("min", "max"):
@@ -136,6 +141,7 @@ def _aggregate(groups: _frame.Groups, column: Column, name: str, is_whole: bool,
     if name == "sum" and column.kind is Kind.STRING:
         return _strings_joined(groups, column)
     if name == "sum" and column.kind is Kind.DURATION:
+        _require_short(groups, column)
         return column.like(_frame.Column(groups.sums(data)))
     if name in ("sum", "prod"):
         totals = groups.sums(data) if name == "sum" else groups.products(data)
@@ -207,6 +213,8 @@ def running(groups: _frame.Groups, column: Column, name: str, is_whole: bool = F
     if column.kind in (Kind.STRING, Kind.CATEGORY):
         raise (Unsupported if is_whole else Mistake)(column.dtype)
     require_meaning(column, name)
+    if column.kind is Kind.DURATION and name == "cumsum":
+        _require_short(groups, column)
     found = groups.running(_frame.Accumulation[name], column.data)
     is_extreme = name in ("cummin", "cummax")
     if column.kind in TEMPORAL:
@@ -252,18 +260,34 @@ def filling_rows(groups: _frame.Groups, column: Column, looks_ahead: bool, limit
     return xp.where(abs(places - places[xp.maximum(rows, 0)]) <= limit, rows, -1)
 
 
-def covariances(groups: _frame.Groups, a: Column, b: Column, ddof: int | None, least: int = 1) -> Array:
-    """Over the rows that have both values. With no `ddof`, they are scaled to correlations."""
+def covariances(
+    groups: _frame.Groups, a: Column, b: Column, ddof: int | None, least: int = 1, of_frame: bool = False
+) -> Array:
+    """Over the rows that have both values. With no `ddof`, they are scaled to correlations.
+
+    A frame's correlations pass over infinities.
+    """
     x, y = (each.require(Kind.NUMBER, Kind.MASKED).values.astype(float, copy=False) for each in (a, b))
     if a.present() is not None or b.present() is not None:
-        known = is_present(a, x._ordinal) & is_present(b, x._ordinal)
-        require_that(not (known & (xp.isinf(x) | xp.isinf(y))).any(), "infinities")
+        known = xp.isfinite(x) & xp.isfinite(y)
+        for each in (a, b):
+            known = known & each.data.presence() if each.data.has_validity else known
+        require_that((of_frame and ddof is None) or not (xp.isinf(x) | xp.isinf(y)).any(), "infinities")
         x, y = xp.where(known, x, np.nan), xp.where(known, y, np.nan)
     numbers = groups.numbers()
-    x, y = (each - _frame.Column(groups.means(_frame.Column(each))).gather(numbers, True).values for each in (x, y))
+
+    def centred(values: Array) -> Array:
+        # The least goes first, since the mean of equal values may differ from them in its last bit.
+        values = values - groups.extremes(_frame.Column(values), False).gather(numbers, True).values
+        return values - _frame.Column(groups.means(_frame.Column(values))).gather(numbers, True).values
+
+    x = centred(x)
+    y = x if a is b else centred(y)
     products = _frame.Column(x * y)
     totals, counts = groups.sums(products), groups.counts(products)
     if ddof is not None:
         return xp.where(counts >= max(least, ddof + 1), totals / (counts - ddof), np.nan)
-    spread = xp.sqrt(groups.sums(_frame.Column(x * x))) * xp.sqrt(groups.sums(_frame.Column(y * y)))
+    spread = (
+        totals if a is b else xp.sqrt(groups.sums(_frame.Column(x * x))) * xp.sqrt(groups.sums(_frame.Column(y * y)))
+    )
     return xp.where(counts >= least, xp.clip(totals / spread, -1, 1), np.nan)

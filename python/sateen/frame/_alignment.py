@@ -58,7 +58,7 @@ def matched(
     for a, b in zip(left, right, strict=True):
         if Kind.CATEGORY in (a.kind, b.kind) and a.dtype != b.dtype:
             a, b = a.decoded(), b.decoded()
-        # Unless they are labels that do not repeat, pandas sorts a missing time or category by its bits, which puts it first.
+        # But for labels that do not repeat, pandas sorts a missing time or category by its bits, and so first.
         puts_missing_first = not puts_missing_last and (a.kind is Kind.CATEGORY or a.kind in TEMPORAL)
         order.append((coalesced(a, b, own, other).data, False, puts_missing_first))
     rows = _frame.sort_order(order)
@@ -72,7 +72,10 @@ def joined(left: Index, right: Index, how: str, sorts: bool = False) -> tuple[In
     pairs = list(zip(left._levels, right._levels, strict=True))
     if not all(is_same_dtype(a.dtype, b.dtype) for a, b in pairs):
         are_numbers = all(each.kind is Kind.NUMBER for each in pairs[0]) and len(left) and len(right)
-        require_that(are_numbers and not left._is_multi and not sorts and how != "inner", "labels of other types")
+        require_that(are_numbers and not left._is_multi and not sorts, "labels of other types")
+        if how == "inner":
+            left, right = (each.astype(np.result_type(left.dtype, right.dtype)) for each in (left, right))
+            pairs = [(left._levels[0], right._levels[0])]
     is_own = how in ("left", "right") and not sorts
     require_that(is_own or not (left._has_frequency or right._has_frequency) or left._is_like(right), "frequencies")
     are_plain = not any(a.data.has_validity or b.data.has_validity for a, b in pairs)

@@ -214,7 +214,8 @@ class Column:
         """A row of -1 is missing, for which NumPy's integers become floats, and its booleans objects."""
         if self.kind is Kind.HOST or (may_miss and self.kind is Kind.NUMBER and self.dtype.kind == "b"):
             host = self._data if self.kind is Kind.HOST else self.to_pandas()
-            taken = pd.api.extensions.take(host, rows.get(), allow_fill=may_miss)
+            take = functools.partial(pd.api.extensions.take, host) if isinstance(host, np.ndarray) else host.take
+            taken = take(rows.get(), allow_fill=may_miss)
             return Column.from_pandas(pd.Series(taken, dtype=taken.dtype, copy=False), rows._ordinal)
         if may_miss and self.kind is Kind.NUMBER and self.dtype.kind != "f":
             return Column.of(self.values.astype(float)).take(rows, True)

@@ -1,6 +1,6 @@
-"""pandas' DataFrame. The columns' labels are a pandas Index."""
+"""pandas' DataFrame."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from sateen._native import Array
 from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._alignment import Side, aligned, column_for, line_of, union
 from sateen.frame._column import Column, Kind, repeated, rows_where, scalar_column
+from sateen.frame._columnar import Columnar
 from sateen.frame._fallback import (
     NO_DEFAULT,
     Arguments,
@@ -27,27 +28,35 @@ from sateen.frame._fallback import (
 )
 from sateen.frame._host import OnHost, add_exports
 from sateen.frame._index import Index
-from sateen.frame._labelling import Labelling
 from sateen.frame._operators import Operators, combined
 from sateen.frame._ordering import Ordering, repeats
 from sateen.frame._reductions import Reductions
-from sateen.frame._replacing import Replacing
 from sateen.frame._sequences import Sequences
-from sateen.frame._series import Series, is_by_position
+from sateen.frame._series import Series
 from sateen.frame._table import Table, as_list, index_of, is_across
 from sateen.frame._values import is_present
 
 __all__ = ["DataFrame", "as_list"]
 
 
-class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequences):
-    """Columns with labels, on the device that was current when it was made."""
+def _are_plain_arrays(data: Any) -> bool:
+    """Whether it is a dictionary of NumPy's numbers, which pandas would take as they are."""
+    parts = data.values() if type(data) is dict else ()
+    are_numbers = all(type(each) is np.ndarray and each.ndim == 1 and each.dtype.char in "?dl" for each in parts)
+    return are_numbers and len({each.size for each in parts}) == 1
 
-    _labels: Any
+
+class DataFrame(Columnar, OnHost, Operators, Ordering, Reductions, Sequences):
+    """Columns with labels, on the device that was current when it was made."""
 
     def __init__(
         self, data: Any = None, index: Any = None, columns: Any = None, dtype: Any = None, copy: Any = None
     ) -> None:
+        if index is None and columns is None and dtype is None and _are_plain_arrays(data):
+            device = _native.current_device()
+            parts = [line_of(each, device) for each in data.values()]
+            self._become(self._of(parts, pd.Index(list(data)), Index._counting(len(parts[0]), device)))
+            return
         is_ours = isinstance(data, Table | Array) or (
             isinstance(data, dict) and any(isinstance(each, Table | Index | Array) for each in data.values())
         )
@@ -88,23 +97,12 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
         return cls._of([column_for(each, labels) for each in data.values()], pd.Index(list(data)), labels)
 
     @classmethod
-    def _of(cls, columns: Sequence[Column], labels: Any, index: Index) -> Self:
-        frame = cls.__new__(cls)
-        own = frame.__dict__
-        own["_columns"], own["_labels"] = list(columns), labels.view()
-        own["_index"] = Index._of(index._labels, index._names)
-        return frame
-
-    @classmethod
     def _from_pandas(cls, host: Any, device: int) -> Self:
         columns = [Column.from_pandas(each, device) for _, each in host.items()]
         frame = cls._of(columns, host.columns, Index._from_pandas(host.index, device))
         if host.attrs:
             frame.attrs = host.attrs
         return frame
-
-    def _like(self, columns: list[Column], index: Index | None = None) -> Self:
-        return self._of(columns, self._labels, self._index if index is None else index)
 
     def _pandas(self) -> Any:
         rows = pd.RangeIndex(len(self))
@@ -122,76 +120,6 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
         if name == "duplicated" and (subset := arguments[0] if arguments else options.get("subset")) is not None:
             return self._naming(as_list(subset))._pandas()
         return self._pandas()
-
-    # Columns by label and by place.
-
-    def _naming(self, labels: list[Any]) -> Self:
-        """With only those columns, if they are plainly columns."""
-        if self._labels.nlevels > 1 or not all(map(self._has, labels)):
-            return self
-        return self._only([place for place, label in enumerate(self._labels) if label in labels])
-
-    def _place(self, label: Any) -> int:
-        if type(label) is not str:
-            is_label = pd.api.types.is_hashable(label) and not callable(label) and not isinstance(label, slice)
-            require_that(is_label, "that label")
-        place = self._labels.get_loc(label)
-        require_that(isinstance(place, int), "a label that several columns have")
-        return place  # type: ignore[no-any-return]
-
-    def _has(self, label: Any) -> bool:
-        is_label = type(label) is str or (pd.api.types.is_hashable(label) and not isinstance(label, slice))
-        return is_label and label in self._labels
-
-    def _is_level(self, label: Any) -> bool:
-        """Whether it names a level of the index."""
-        if label is None or not pd.api.types.is_hashable(label) or label not in self._index._names:
-            return False
-        if self._has(label):
-            raise Mistake("an ambiguous label")
-        return True
-
-    def _keys(self, labels: Any) -> list[Column]:
-        """Each is a column's label, or else the name of a level of the index."""
-        index = self._index
-        return [
-            index._levels[index._place(each)] if self._is_level(each) else self._columns[self._place(each)]
-            for each in as_list(labels)
-        ]
-
-    def _subset(self, labels: Any) -> list[Column]:
-        if labels is None:
-            return self._columns
-        many = list(labels) if isinstance(labels, tuple | set) and not self._has(labels) else as_list(labels)
-        return [self._columns[self._place(each)] for each in many]
-
-    def _only(self, places: Sequence[int]) -> Self:
-        labels = self._labels.take(np.array(places, np.intp))
-        return self._of([self._columns[each] for each in places], labels, self._index)
-
-    def _without(self, labels: Sequence[Hashable]) -> Self:
-        dropped = np.zeros(len(self._columns), bool)
-        for label in labels:
-            dropped[self._labels.get_loc(label)] = True
-        return self._only(np.flatnonzero(~dropped).tolist()) if labels else self.copy()
-
-    def _model(self) -> Any:
-        """The columns' places by label, on which pandas can do what concerns only labels."""
-        return pd.Series(np.arange(len(self._columns)), self._labels)
-
-    def _as_modelled(self, model: Any) -> Self:
-        return self._of([self._columns[each] for each in model.tolist()], model.index, self._index)
-
-    def _series(self, place: int) -> Series:
-        return Series._of(self._columns[place], self._index, self._labels[place])
-
-    def _beside(self, column: Column) -> Series:
-        return Series._of(column, self._index, None)
-
-    def _numeric(self) -> Self:
-        require_that(all(each.kind is not Kind.HOST or each.dtype == object for each in self._columns), "those types")
-        places = [place for place, each in enumerate(self._columns) if each.is_numeric]
-        return self if len(places) == len(self._columns) else self._only(places)
 
     def _collected(self, found: list[Any], name: Any = None) -> Series:
         types = {type(each) for each in found}
@@ -241,31 +169,12 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
         return [self._index, self._labels]
 
     @property
-    def columns(self) -> Any:
-        return self._labels
-
-    @columns.setter
-    def columns(self, labels: Any) -> None:
-        self._labels = self._model().set_axis(to_host(labels)).index
-
-    @property
-    def dtypes(self) -> Any:
-        """A pandas Series."""
-        return pd.Series([each.dtype for each in self._columns], self._labels, dtype=object)
-
-    @property
     def style(self) -> Any:
         return self._pandas().style
 
     @property
     def T(self) -> Any:
         return self.transpose()
-
-    def keys(self) -> Any:
-        return self._labels
-
-    def items(self) -> Iterator[tuple[Hashable, Series]]:
-        return ((label, self._series(place)) for place, label in enumerate(self._labels))
 
     def to_parquet(self, path: Any = None, **options: Any) -> Any:
         from sateen.frame._files import write_parquet
@@ -275,176 +184,12 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
     def _repr_html_(self) -> str | None:
         return self._shown(lambda host: host._repr_html_() or "") or None
 
-    def __iter__(self) -> Iterator[Hashable]:
-        return iter(self._labels)
-
-    def __contains__(self, label: Hashable) -> bool:
-        return label in self._labels
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *(each for each in self._labels if isinstance(each, str) and each.isidentifier())]
-
-    def __getattr__(self, name: str) -> Any:
-        if not name.startswith("_") and not hasattr(pd.DataFrame, name) and name in self._labels:
-            return self[name]
-        return self._attribute_of_pandas(name)
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if not name.startswith("_") and not hasattr(pd.DataFrame, name) and name in self._labels:
-            self[name] = value
-        else:
-            super().__setattr__(name, value)
-
-    def _labelled(self, key: Hashable) -> Any:
-        place = self._labels.get_loc(key)
-        if isinstance(place, int):
-            is_own = type(key) is str and self._labels.nlevels == 1 and self._labels.dtype.kind == "O"
-            return Series._of(self._columns[place], self._index, key) if is_own else self._series(place)
-        found = self._as_modelled(self._model()[key])
-        first = found._labels[0]
-        if (
-            self._labels.nlevels > 1
-            and len(found._columns) == 1
-            and (first[0] if isinstance(first, tuple) else first) == ""
-        ):
-            return Series._of(found._columns[0], self._index, key)
-        return found
-
-    @native
-    def __getitem__(self, key: Any) -> Any:
-        if type(key) is str:
-            return self._labelled(key)
-        key = key(self) if callable(key) else key
-        if (flags := self._flags_of(key)) is not None:
-            return self._take(rows_where(flags))
-        if isinstance(key, slice):
-            return self.iloc._get(key) if is_by_position(key) else self.loc._get(key)
-        if isinstance(key, DataFrame):
-            return self._where(key, NO_DEFAULT, True)
-        if pd.api.types.is_hashable(key) and (pd.api.types.is_scalar(key) or isinstance(key, tuple)):
-            return self._labelled(key)
-        require_that(isinstance(key, list | np.ndarray | pd.Index | Index | Series), "that key")
-        labels = self._labels
-        if isinstance(key, list) and labels.nlevels == 1 and labels.is_unique and all(map(self._has, key)):
-            return self._only([labels.get_loc(each) for each in key])
-        return self._as_modelled(self._model().loc[to_host(key)])
-
-    def _put(self, label: Hashable, column: Column, at: int | None = None) -> None:
-        labels, columns = self._labels, list(self._columns)
-        if at is None and label in labels:
-            columns[self._place(label)] = column
-        else:
-            at = len(columns) if at is None else at
-            labels = labels.insert(at, label)
-            columns.insert(at, column)
-        self.__dict__.update(_columns=columns, _labels=labels)
-
-    def _for_assigning(self, value: Any) -> Column:
-        """An empty frame takes its rows from the first values that it is given."""
-        if len(self) or pd.api.types.is_scalar(value) or not len(value):
-            return column_for(value, self._index)
-        require_that(not self._columns and self._index._names == [None], "an empty frame")
-        column = line_of(value, self._device)
-        index = value._index if isinstance(value, Series) else Index._counting(len(column), self._device)
-        self._index = Index._of(index._labels, index._names)
-        return column
-
-    @native
-    def __setitem__(self, key: Any, value: Any) -> None:
-        value = self._own(value)
-        require_that(pd.api.types.is_scalar(value) or hasattr(value, "__len__"), "that value")
-        if isinstance(key, DataFrame):
-            require_that(
-                pd.api.types.is_scalar(value) and all(each.dtype == "float64" for each in self._columns), "a mask"
-            )
-            require_that(type(value) in (int, float), "that value")
-            self._columns = self._where(key, value, False)._columns
-        elif is_by_position(key) or self._flags_of(key) is not None:
-            require_that(pd.api.types.is_scalar(value), "that value")
-            (self.iloc if is_by_position(key) else self.loc)._set(key, value)
-        elif isinstance(key, list | pd.Index):
-            require_that(self._labels.nlevels == 1 and self._labels.is_unique and len(self), "those columns")
-            if isinstance(value, DataFrame) and len(value._columns) == len(key):
-                parts: list[Any] = [value._series(place) for place in range(len(key))]
-            elif isinstance(value, np.ndarray | Array) and value.shape == (len(self), len(key)):
-                parts = [value[:, place] for place in range(len(key))]
-            else:
-                require_that(pd.api.types.is_scalar(value), "that value")
-                parts = [value] * len(key)
-            for label, column in zip(key, [column_for(each, self._index) for each in parts], strict=True):
-                self._put(label, column)
-        else:
-            require_that(pd.api.types.is_scalar(key) or isinstance(key, tuple), "that key")
-            if self._labels.nlevels > 1 and not isinstance(key, tuple):
-                require_that(key not in self._labels, "columns with several levels")
-            elif key in self._labels:
-                self._place(key)
-            self._put(key, self._for_assigning(value))
-
-    def __delitem__(self, key: Hashable) -> None:
-        self._become(self._without([key]))
-
-    def pop(self, item: Hashable) -> Any:
-        found = self[item]
-        del self[item]
-        return found
-
-    @native
-    def insert(self, loc: int, column: Hashable, value: Any) -> None:
-        if column in self._labels:
-            raise ValueError(f"cannot insert {column}, already exists")
-        require_that(pd.api.types.is_scalar(value) or hasattr(value, "__len__"), "that value")
-        require_that(type(loc) is int and 0 <= loc <= len(self._columns), "that place")
-        self._put(column, self._for_assigning(self._own(value)), loc)
-
-    def assign(self, /, **columns: Any) -> Self:
-        frame = self.copy()
-        for label, value in columns.items():
-            frame[label] = value(frame) if callable(value) else value
-        return frame
-
-    @native
-    def rename(
-        self, mapper: Any = None, *, index: Any = None, columns: Any = None, axis: Any = None, errors: str = "ignore"
-    ) -> Self:
-        index, columns = self._by_axis(mapper, axis, index, columns)
-        frame, labels = self.copy(), self._labels
-        if type(columns) is dict and errors == "ignore" and labels.dtype == "str":
-            frame._labels = pd.Index(
-                [columns.get(each, each) for each in labels.tolist()], name=labels.name, tupleize_cols=False
-            )
-        elif columns is not None:
-            frame._labels = pd.DataFrame(columns=labels).rename(columns=to_host(columns), errors=errors).columns
-        if index is not None:
-            report("DataFrame.rename", "the rows' labels")
-            frame.index = pd.DataFrame(index=self._index._pandas()).rename(index=to_host(index), errors=errors).index
-        return frame
-
     @native
     def memory_usage(self, index: bool = True, deep: bool = False) -> Series:
         """Of the device's memory."""
         labels = self._labels.to_flat_index().insert(0, "Index") if index else self._labels
         sizes = [self._index.nbytes] * index + [each.nbytes for each in self._columns]
         return Series._from_pandas(pd.Series(sizes, labels, "int64"), self._device)
-
-    @native
-    def add_prefix(self, prefix: str) -> Self:
-        return self._as_modelled(self._model().add_prefix(prefix))
-
-    @native
-    def add_suffix(self, suffix: str) -> Self:
-        return self._as_modelled(self._model().add_suffix(suffix))
-
-    @native
-    def filter(self, arg: Any = None, like: Any = None, regex: Any = None, *, items: Any = None) -> Self:
-        items = arg if items is None else items
-        require_that(items is None or (isinstance(items, list) and all(type(each) is str for each in items)), "a mask")
-        return self._as_modelled(self._model().filter(items=items, like=like, regex=regex))
-
-    @native
-    def select_dtypes(self, include: Any = None, exclude: Any = None) -> Self:
-        model = self._of(self._columns, pd.RangeIndex(len(self._columns)), self._index).head(0)._pandas()
-        return self._only(model.select_dtypes(include, exclude).columns.tolist())
 
     @native
     def squeeze(self, axis: Any = None) -> Any:
@@ -587,11 +332,11 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
     def _covariances(self, ddof: int | None, least: int | None, numeric_only: bool) -> Self:
         frame = self._numeric() if numeric_only else self
         columns, whole = frame._columns, self._whole()
-        require_that(columns and len(self), "an empty frame")
+        require_that(columns, "no columns")
         # With missing values, pandas takes no notice of `ddof`.
         require_that(ddof in (None, 1) or all(each.present() is None for each in columns), "that `ddof`")
         found = {
-            (a, b): _aggregation.covariances(whole, columns[a], columns[b], ddof, least or 1)
+            (a, b): _aggregation.covariances(whole, columns[a], columns[b], ddof, least or 1, True)
             for a in range(len(columns))
             for b in range(a + 1)
         }

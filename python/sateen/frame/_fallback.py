@@ -169,7 +169,9 @@ class Mirror:
             getattr(specimen, name)(*to_host(arguments), **to_host(options))
         report(f"{self._pandas_type().__name__}.{name}", lacking)
         host = self._pandas_for(name, arguments, options)
-        result = getattr(host, name)(*to_host(arguments), **to_host(options))
+        # Numba compiles a function as it is.
+        given = (arguments, options) if options.get("engine") == "numba" else to_host((arguments, options))
+        result = getattr(host, name)(*given[0], **given[1])
         if options.get("inplace") is True or (name in _CHANGING and isinstance(host, pd.DataFrame | pd.Series)):
             self._become(from_host(host, self._device))
             if result is host:

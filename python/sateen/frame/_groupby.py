@@ -8,6 +8,7 @@ import numpy as np
 
 from sateen import _frame
 from sateen import array as xp
+from sateen._native import Array
 from sateen.frame import _aggregation, _tracing
 from sateen.frame._aggregation import AGGREGATES, OF_NOTHING, RUNNING, aggregate, sizes_at
 from sateen.frame._column import Column, Kind, counting, masked_dtype, rows_where
@@ -55,6 +56,15 @@ def _name_of(function: Any) -> str:
     name = function if isinstance(function, str) else getattr(function, "__name__", None)
     require_that(isinstance(name, str), "that function")
     return str(name)
+
+
+def _counts_like(column: Column, counts: Array) -> Column:
+    """They are nullable if what was counted is."""
+    require_that(column.kind is not Kind.HOST or isinstance(column.dtype, np.dtype), column.dtype)
+    is_arrows = column.kind is Kind.STRING and column.dtype.na_value is pd.NA and column.dtype.storage == "pyarrow"
+    if column.kind is Kind.MASKED or is_arrows:
+        return Column(_frame.Column(counts), masked_dtype(counts.dtype), Kind.MASKED)
+    return Column.of(counts)
 
 
 class GroupBy(Transforms):
@@ -124,11 +134,7 @@ class GroupBy(Transforms):
         if not self._is_series:
             return Column.of(sizes), None
         values = self._values
-        is_nullable = (
-            values._column.kind is Kind.MASKED or str(values.dtype) == "string" and values.dtype.storage == "pyarrow"
-        )
-        require_that(values._column.kind is not Kind.HOST or isinstance(values.dtype, np.dtype), values.dtype)
-        return Column(_frame.Column(sizes), masked_dtype(sizes.dtype)) if is_nullable else Column.of(sizes), values.name
+        return _counts_like(values._column, sizes), values.name
 
     @native
     def size(self) -> Any:
@@ -185,12 +191,8 @@ class GroupBy(Transforms):
             labels.names = [self._table._labels.name, None][: labels.nlevels]
 
         def result(column: Column, function: Any) -> Column:
-            if isinstance(function, str) and function == "size" and column.kind is not Kind.NUMBER:
-                require_that(column.kind is not Kind.HOST and str(column.dtype) != "string", column.dtype)
-                if column.kind is Kind.MASKED:
-                    sizes = self._aggregate(column, "size").values
-                    return Column(_frame.Column(sizes), masked_dtype(sizes.dtype))
-            return self._aggregate(column, function)
+            found = self._aggregate(column, function)
+            return _counts_like(column, found.values) if isinstance(function, str) and function == "size" else found
 
         columns = [result(column, each) for _, column, each in jobs]
         return self._for_groups(DataFrame._of(columns, labels, self._grouper.index))
@@ -198,7 +200,7 @@ class GroupBy(Transforms):
     aggregate = agg
 
     @native
-    def transform(self, func: Any, *arguments: Any, **given: Any) -> Any:
+    def transform(self, func: Any = None, *arguments: Any, **given: Any) -> Any:
         if not isinstance(func, str):
             require_that(not arguments and not given, "a function")
             return _tracing.transformed(func, self._grouper, self._values)
@@ -261,7 +263,9 @@ class GroupBy(Transforms):
         )
 
         def between(a: Column, b: Column) -> Column:
-            return self._spread(Column.of(_aggregation.covariances(self._groups, a, b, ddof, least or 1)))
+            return self._spread(
+                Column.of(_aggregation.covariances(self._groups, a, b, ddof, least or 1, not self._is_series))
+            )
 
         if self._is_series:
             require_that(isinstance(other, Series) and values._index.is_unique, "that operand")
@@ -309,7 +313,8 @@ class GroupBy(Transforms):
         if any(expands):
             levels, slots = combinations(keys, expands, groups, False, True)
             counts = sizes_at(counts, slots)
-            require_that(grouping.sorts or not all(expands) or not any(map(_has_nulls, keys)), "missing categories")
+            has_nulls = any(each.data.has_validity for each in keys)
+            require_that(grouping.sorts or not all(expands) or not has_nulls, "missing categories")
         keeps: Any = xp.ones(counts.size, dtype=bool, device=device)
         for level in ([] if grouping.keeps_missing else levels[:width]) + (levels[width:] if dropna else []):
             keeps = keeps & is_present(level, device)
@@ -323,15 +328,15 @@ class GroupBy(Transforms):
         if normalize:
             owners = _frame.Groups([each.data for each in levels[:width]], False, True)
             counts = counts / xp.maximum(sizes_at(owners.sums(_frame.Column(counts)), owners.numbers()), 1)
+        require_that(
+            self._options["as_index"] or self._table.ndim == 2 and self._table._labels.dtype == "str", "labels"
+        )
         name = "proportion" if normalize else "count"
-        result = Series._of(Column.of(counts), Index._from_levels(levels, names, device), name)
+        column = _counts_like(values._column, counts) if self._is_series else Column.of(counts)
+        result = Series._of(column, Index._from_levels(levels, names, device), name)
         if not self._options["as_index"]:
             require_that(None not in names and len({*names, name}) > len(names), "those names")
         return self._for_groups(result)
-
-
-def _has_nulls(column: Column) -> bool:
-    return column.data.has_validity
 
 
 def _add_aggregate(name: str) -> None:

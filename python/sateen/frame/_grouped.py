@@ -153,6 +153,8 @@ class Grouped(Mirror):
         return selected
 
     def __getattr__(self, name: str) -> Any:
+        if name in ("as_index", "dropna", "group_keys", "observed", "sort"):
+            return self._options[name]
         is_free = not name.startswith("_") and not hasattr(self._pandas_type(), name)
         if is_free and not self._is_series and name in self._table:
             return self[name]
@@ -167,17 +169,12 @@ class Grouped(Mirror):
         return 1 if self._is_series else 2
 
     @property
-    def as_index(self) -> bool:
-        return self._options["as_index"]
-
-    @property
     def ngroups(self) -> Any:
         return self._property("ngroups", lambda: len(self._grouper.index))
 
     @native
     def __len__(self) -> int:
-        require_that(not self._grouper.has_unobserved, "categories that do not occur")
-        return len(self._groups)
+        return len(self._grouper.index)
 
     def _bounds(self) -> list[tuple[int, int]]:
         """Where the rows of each of a result's groups start among the ordered rows, and how many they are."""

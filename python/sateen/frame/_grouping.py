@@ -73,6 +73,8 @@ class Grouping:
             raise Mistake("no keys")
         require_that(by is None or level is None, "keys beside levels")
         if level is not None:
+            if not table._index._is_multi and len(table._index._places(level)) != 1:
+                raise Mistake("those levels")
             for place in table._index._places(level):
                 self._add(table._index._levels[place], table._index._names[place])
         elif isinstance(by, list) and not self._is_one_key(by):
@@ -141,6 +143,8 @@ class Grouping:
             if key not in index._names:
                 raise KeyError(key)
             self._add(index._levels[index._place(key)], key)
+        elif isinstance(getattr(key, "_meta", None), Series):  # Dask gives its own Series to an empty frame.
+            self._add_key(key._meta)
         else:
             raise Unsupported("that key")
 
@@ -181,7 +185,7 @@ class Grouping:
 
     @property
     def slots(self) -> Array | None:
-        """For each row of a result, its group, or -1 for categories that do not occur. Nothing stands for each group."""
+        """For each row of a result, its group, or -1 for categories that do not occur. Nothing means each group."""
         return self._results[1] if any(self.expands) else None
 
     @property

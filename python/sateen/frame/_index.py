@@ -1,4 +1,4 @@
-"""The labels of rows. They are on the device or on the host, and move when an operation needs them elsewhere."""
+"""pandas' Index, for the labels of rows."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -20,6 +20,7 @@ from sateen.frame._fallback import (
     require_that,
     to_host,
 )
+from sateen.frame._labels import Labels
 from sateen.frame._values import are_equal, has_missing
 
 if TYPE_CHECKING:
@@ -31,91 +32,10 @@ _DATE_PARTS = (
 )  # fmt: skip
 
 
-class _Labels:
-    """Indexes share these, so that most are seen at once to be equal.
-
-    They are a pandas Index or a range, or else columns, or else rows of other labels. The last keeps what only pandas'
-    form has, such as a frequency or unused levels, and costs nothing if the labels are never looked at.
-    """
-
-    __slots__ = ("count", "device", "host", "is_multi", "is_unique", "keeps_order", "levels", "origin", "rows")
-
-    def __init__(self, count: int, device: int, is_multi: bool) -> None:
-        self.count, self.device, self.is_multi = count, device, is_multi
-        self.host: Any = None
-        self.levels: list[Column] | None = None
-        self.origin: _Labels | None = None
-        self.rows: Any = None
-        self.is_unique: bool | None = None
-        # Whether a MultiIndex's levels are in the order in which they appear, and not sorted.
-        self.keeps_order = False
-
-    @classmethod
-    def on_host(cls, host: Any, device: int) -> "_Labels":
-        labels = cls(len(host), device, isinstance(host, pd.MultiIndex))
-        labels.host = range(host.start, host.stop, host.step) if isinstance(host, pd.RangeIndex) else host
-        return labels
-
-    def columns(self) -> list[Column]:
-        if self.levels is not None:
-            return self.levels
-        source = self.origin or self
-        if isinstance(source.host, range):
-            rows, start, step = self.rows, source.host.start, source.host.step
-            rows = counting(self.count, self.device) if rows is None else rows
-            self.levels = [Column.of(rows if (start, step) == (0, 1) else rows * step + start)]
-        elif source is not self:
-            self.levels = [each.take(self.rows) for each in source.columns()]
-        else:
-            self.levels = [
-                Column.from_pandas(self.host.get_level_values(k), self.device) for k in range(self.host.nlevels)
-            ]
-        return self.levels
-
-    def pandas(self) -> Any:
-        if isinstance(self.host, range):
-            return pd.RangeIndex.from_range(self.host)
-        if self.host is not None:
-            return self.host
-        source = self.origin
-        if source is not None and (source.host is not None or source.keeps_order):
-            self.host = source.pandas().take(self.rows.get())
-            return self.host
-        parts = [
-            pd.Index(each.to_pandas(), dtype=each.dtype, tupleize_cols=False, copy=False) for each in self.columns()
-        ]
-        if self.keeps_order:
-            codes, distinct = zip(*(each.factorize() for each in parts), strict=True)
-            self.host = pd.MultiIndex(distinct, codes, verify_integrity=False)
-        else:
-            self.host = pd.MultiIndex.from_arrays(parts) if self.is_multi else parts[0]
-        return self.host
-
-    def take(self, rows: Array) -> "_Labels":
-        taken = _Labels(rows.size, self.device, self.is_multi)
-        if self.origin is not None:
-            taken.origin, taken.rows = self.origin, _frame.Column(self.rows).gather(rows, False).values
-        elif self.host is not None or self.keeps_order:
-            taken.origin, taken.rows = self, rows.astype("int64", copy=False)
-        else:
-            taken.levels = [each.take(rows) for each in self.columns()]
-        return taken
-
-    def slice(self, first: int, count: int) -> "_Labels":
-        part = _Labels(count, self.device, self.is_multi)
-        if self.host is not None:
-            part.host = self.host[first : first + count]
-        elif self.origin is not None:
-            part.origin, part.rows = self.origin, self.rows[first : first + count]
-        else:
-            part.levels, part.keeps_order = [each.slice(first, count) for each in self.columns()], self.keeps_order
-        return part
-
-
 class Index(Mirror):
     """pandas' Index, RangeIndex and MultiIndex in one."""
 
-    _labels: _Labels
+    _labels: Labels
     _names: list[Hashable]
     __hash__ = None  # type: ignore[assignment]
 
@@ -123,26 +43,26 @@ class Index(Mirror):
         self._become(self._from_pandas(pd.Index(*to_host(arguments), **to_host(options)), _native.current_device()))
 
     @classmethod
-    def _of(cls, labels: _Labels, names: Sequence[Hashable]) -> "Index":
+    def _of(cls, labels: Labels, names: Sequence[Hashable]) -> "Index":
         index = cls.__new__(cls)
         index._labels, index._names = labels, list(names)
         return index
 
     @classmethod
     def _from_pandas(cls, host: Any, device: int) -> "Index":
-        return cls._of(_Labels.on_host(host, device), host.names)
+        return cls._of(Labels.on_host(host, device), host.names)
 
     @classmethod
     def _from_levels(
         cls, levels: Sequence[Column], names: Sequence[Hashable], device: int, is_multi: bool = False
     ) -> "Index":
-        labels = _Labels(len(levels[0]), device, is_multi or len(levels) > 1)
+        labels = Labels(len(levels[0]), device, is_multi or len(levels) > 1)
         labels.levels = list(levels)
         return cls._of(labels, names)
 
     @classmethod
     def _counting(cls, count: int, device: int) -> "Index":
-        labels = _Labels(count, device, False)
+        labels = Labels(count, device, False)
         labels.host = range(count)
         return cls._of(labels, [None])
 
@@ -440,7 +360,7 @@ def _add_by_series(name: str, gives: str) -> None:
 
     def method(self: Index, *arguments: Any, **options: Any) -> Any:
         require_that(gives != "index" or not self._has_frequency, "labels with a frequency")
-        if name.startswith("__") and not pd.api.types.is_scalar(arguments[0]):
+        if arguments and name.startswith("__") and not pd.api.types.is_scalar(arguments[0]):
             require_that(isinstance(arguments[0], Index) and len(arguments[0]) == len(self), "that operand")
             arguments = (arguments[0]._series(),)
         require_that(self._is_multi or self._levels[0].kind is not Kind.MASKED, "nullable labels")
@@ -459,4 +379,6 @@ for _name in ("isin", "isna", "isnull", "notna", "notnull", "__eq__", "__ne__", 
 for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):
     _add_by_series(f"__{_name}__", "index")
     _add_by_series(f"__r{_name}__", "index")
+for _name in ("__abs__", "__invert__", "__neg__"):
+    _add_by_series(_name, "index")
 adopt_methods(Index, pd.Index)

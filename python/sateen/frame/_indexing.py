@@ -9,13 +9,13 @@ from sateen import array as xp
 from sateen._native import Array
 from sateen.frame._aggregation import is_integer
 from sateen.frame._alignment import line_of, reindexed
-from sateen.frame._column import Column, Kind, counting, flags_at, rows_where, scalar_column
+from sateen.frame._column import Column, Kind, counting, rows_where, scalar_column
 from sateen.frame._dataframe import DataFrame
 from sateen.frame._fallback import Unsupported, from_host, pd, report, require_that, to_host
 from sateen.frame._lookup import Rows, as_array, by_label, by_position
 from sateen.frame._series import Series
 from sateen.frame._table import Table
-from sateen.frame._values import held_as, is_missing_value, kept_where, placed
+from sateen.frame._values import held_as, is_missing_value, placed
 
 _ALL = slice(None)
 
@@ -33,7 +33,7 @@ def _assigned(column: Column, rows: Array, value: Any) -> Column:
         return placed(column, rows, held)
     if is_missing_value(value) and column.kind is Kind.NUMBER and column.dtype.kind in "iu":
         require_that(value is None or isinstance(value, float), "that missing value")
-        return kept_where(column, ~flags_at(rows, len(column)))
+        column, value = Column.of(column.values.astype(float)), np.nan
     return placed(column, rows, scalar_column(value, rows._ordinal, column.dtype))
 
 

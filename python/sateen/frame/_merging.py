@@ -27,7 +27,7 @@ _UNIQUE = {
 _SOURCES = pd.CategoricalDtype(["left_only", "right_only", "both"])
 
 
-class _Key(NamedTuple):
+class Key(NamedTuple):
     left: Column
     right: Column
     # None stands for a level of the index, in `left_index` or `right_index`.
@@ -45,7 +45,7 @@ class _Key(NamedTuple):
         return not are_names or self.left_label == self.right_label
 
 
-def _as_frame(table: Any, device: int | None) -> DataFrame:
+def as_frame(table: Any, device: int | None) -> DataFrame:
     table = from_host(table, device)
     if isinstance(table, Series) and table.name is not None:
         return table.to_frame()
@@ -55,7 +55,7 @@ def _as_frame(table: Any, device: int | None) -> DataFrame:
     return table
 
 
-def _keys_of(frame: DataFrame, labels: Any) -> list[tuple[Column, Hashable]]:
+def keys_of(frame: DataFrame, labels: Any) -> list[tuple[Column, Hashable]]:
     if labels is None:
         return [(each, None) for each in frame._index._levels]
     labels = list(labels) if isinstance(labels, list | tuple) else [labels]
@@ -63,7 +63,7 @@ def _keys_of(frame: DataFrame, labels: Any) -> list[tuple[Column, Hashable]]:
     return list(zip(frame._keys(labels), labels, strict=True))
 
 
-def _comparable(key: _Key) -> _Key:
+def _comparable(key: Key) -> Key:
     """With the dtypes that pandas gives keys of two types."""
     a, b = key.left, key.right
     if is_same_dtype(a.dtype, b.dtype):
@@ -87,7 +87,7 @@ def _comparable(key: _Key) -> _Key:
     raise (Mistake if is_mismatch else Unsupported)(f"keys of {a.dtype} and {b.dtype}")
 
 
-def _validate(keys: list[_Key], validate: Any) -> None:
+def _validate(keys: list[Key], validate: Any) -> None:
     if not pd.api.types.is_hashable(validate) or validate not in _UNIQUE:
         raise Mistake("that `validate`")
     sides = ([each.left for each in keys], [each.right for each in keys])
@@ -129,8 +129,8 @@ def _key_column(own: Column, other: Column, here: Side, there: Side) -> Column:
     return coalesced(own, other, here, there)
 
 
-def _assembled(
-    left: DataFrame, right: DataFrame, keys: list[_Key], sides: tuple[Side, Side], index: Index, suffixes: Any
+def assembled(
+    left: DataFrame, right: DataFrame, keys: list[Key], sides: tuple[Side, Side], index: Index, suffixes: Any
 ) -> DataFrame:
     here, there = sides
     dropped = [key.right_label for key in keys if key.left_label == key.right_label and right._has(key.right_label)]
@@ -185,10 +185,10 @@ def _through_pandas(left: DataFrame, right: DataFrame, on: list[Any], how: str, 
 def _crossed(left: DataFrame, right: DataFrame, suffixes: Any) -> tuple[DataFrame, Side, Side]:
     places, width = counting(len(left) * len(right), left._device), max(len(right), 1)
     sides = Side(places // width), Side(places % width)
-    return _assembled(left, right, [], sides, Index._counting(places.size, left._device), suffixes), *sides
+    return assembled(left, right, [], sides, Index._counting(places.size, left._device), suffixes), *sides
 
 
-def _labels_of_rows(left: DataFrame, right: DataFrame, keys: list[_Key], here: Side, there: Side) -> Index:
+def _labels_of_rows(left: DataFrame, right: DataFrame, keys: list[Key], here: Side, there: Side) -> Index:
     """With one table's index as its key, the other's labels are kept."""
     if keys[0].left_label is not None and keys[0].right_label is not None:
         return Index._counting(len(left) if here.rows is None else here.rows.size, left._device)
@@ -215,8 +215,9 @@ def merge(
     validate: str | None = None,
 ) -> DataFrame:
     """Beside pandas' kinds, `how="left_semi"` gives the left table's rows that have a match, each once."""
-    left = _as_frame(left, getattr(right, "_device", None))
-    right, device = _as_frame(right, left._device), left._device
+    how = "left_semi" if how == "leftsemi" else how  # As Dask and cuDF spell it.
+    left = as_frame(left, getattr(right, "_device", None))
+    right, device = as_frame(right, left._device), left._device
     given = [each is not None for each in (on, left_on, right_on)] + [left_index, right_index]
     if not any(given) and how != "cross":
         on, given[0] = [label for label in left if label in right], True
@@ -231,10 +232,10 @@ def merge(
         require_that(validate is None, "`validate`")
         frame, here, there = _crossed(left, right, suffixes)
     else:
-        own, others = _keys_of(left, left_on if on is None else on), _keys_of(right, right_on if on is None else on)
+        own, others = keys_of(left, left_on if on is None else on), keys_of(right, right_on if on is None else on)
         require_that(len(own) == len(others) > 0 or (left_index and right_index), "those keys")
         require_that(len(own) == len(others), "indexes with other levels")
-        keys = [_Key(a, b, x, y) for (a, x), (b, y) in zip(own, others, strict=True)]
+        keys = [Key(a, b, x, y) for (a, x), (b, y) in zip(own, others, strict=True)]
         try:
             keys = keys if left_index and right_index else [_comparable(each) for each in keys]
         except Unsupported as error:
@@ -262,7 +263,7 @@ def merge(
             kept = rows_where(_rows(there if kind == "left" else here, len(index), device) < 0)
             index, here, there = index._take(kept), here.then(kept), there.then(kept)
             here, there = (side._replace(misses=side.misses and kept.size > 0) for side in (here, there))
-        frame = _assembled(left, right, keys, (here, there), index, suffixes)
+        frame = assembled(left, right, keys, (here, there), index, suffixes)
 
     if indicator:
         label = "_merge" if indicator is True else indicator

@@ -10,7 +10,7 @@ from sateen import _frame, _native
 from sateen import array as xp
 from sateen.frame import _aggregation
 from sateen.frame._aggregation import AGGREGATES, aggregate
-from sateen.frame._column import Column, Kind, masked_dtype
+from sateen.frame._column import Column, Kind, counting, masked_dtype
 from sateen.frame._fallback import Mistake, Unsupported, from_host, native, pd, require_that
 from sateen.frame._table import Table, index_of, is_across
 from sateen.frame._values import TEMPORAL, is_present, unified
@@ -135,6 +135,9 @@ class Reductions(Table):
 
     def _reduce(self, name: str, axis: Any = 0, numeric_only: bool = False, **options: Any) -> Any:
         table: Any = self._numeric() if numeric_only else self
+        if len(self) == 0 and self.ndim == 2:  # There is nothing to move.
+            axes = {} if name == "nunique" else {"axis": axis}
+            return from_host(getattr(table._pandas(), name)(**axes, **options), self._device)
         if is_across(axis):
             if self.ndim == 1:
                 raise Mistake("that axis")
@@ -159,12 +162,20 @@ class Reductions(Table):
         return self._reduce("nunique", dropna=dropna)
 
     @native
-    def quantile(self, q: Any = 0.5, *, interpolation: str = "linear", numeric_only: bool = False) -> Any:
+    def quantile(
+        self, q: Any = 0.5, *, interpolation: str = "linear", numeric_only: bool = False, method: str = "single"
+    ) -> Any:
         table: Any = self._numeric() if numeric_only else self
         shares = list(q) if pd.api.types.is_list_like(q) else [q]
         is_known = interpolation in _frame.Interpolation.__members__
         if not is_known or not all(isinstance(each, int | float) and 0 <= each <= 1 for each in shares):
             raise Mistake("that quantile")
+        if method != "single":
+            is_whole_rows = method == "table" and interpolation in ("lower", "higher", "nearest") and self.ndim == 2
+            require_that(is_whole_rows and pd.api.types.is_list_like(q) and table.size and shares, "that method")
+            order = _frame.sort_order([(each.data, False, False) for each in table._columns])
+            rows = order[quantiles(Column.of(counting(len(self), self._device)), shares, interpolation)]
+            return table._take(rows)._with_index(index_of(pd.Index(shares, dtype=float), self._device))
         found = []
         for column in table._columns:
             if column.kind is Kind.NUMBER and column.dtype.kind != "b" and len(column):

@@ -1,7 +1,7 @@
 """Windows of a number of rows or a span of time, over a table or within its groups."""
 
 import datetime
-from typing import Any, Self
+from typing import Any
 
 from sateen import _frame
 from sateen import array as xp
@@ -9,72 +9,31 @@ from sateen._native import Array
 from sateen.frame._aggregation import is_integer
 from sateen.frame._column import Column, Kind, counting
 from sateen.frame._concatenation import concat
-from sateen.frame._dataframe import DataFrame
+from sateen.frame._deferred import Deferred
 from sateen.frame._fallback import (
-    Arguments,
-    Mirror,
-    Options,
     Unsupported,
-    from_host,
     native,
     pd,
-    report,
     require_that,
-    to_host,
 )
 from sateen.frame._grouped import Grouped
-from sateen.frame._table import Table, as_list
 from sateen.frame._times import TICKS_IN_SECOND, unit_of
 from sateen.frame._values import has_missing, is_present
 
 _STATISTICS = ("count", "max", "mean", "min", "std", "sum", "var")
 
 
-class Deferred(Mirror):
-    """A resampler or a window of pandas' own. It is made when it is used, when the columns that it needs are known."""
-
-    def __init__(self, source: Table | Grouped, name: str, arguments: Arguments, options: Options) -> None:
-        self._source, self._name, self._arguments, self._options = source, name, arguments, options
-        self._selection: Any = None
-
-    @property
-    def _device(self) -> int:
-        return self._source._device
-
-    def _made_of(self, host: Any) -> Any:
-        made = getattr(host, self._name)(*to_host(self._arguments), **to_host(self._options))
-        return made if self._selection is None else made[self._selection]
-
-    def _pandas(self) -> Any:
-        source = self._source
-        if isinstance(source, DataFrame) and self._selection is not None:
-            source = source._naming(as_list(self._selection) + [self._options["on"]] * ("on" in self._options))
-        return self._made_of(source._pandas_for(self._name, self._arguments, self._options))
-
-    def _pandas_type(self) -> type:
-        names = {"resample": "Resampler", "ewm": "ExponentialMovingWindow"}
-        return getattr(pd.api.typing, names.get(self._name, self._name.capitalize()))  # type: ignore[no-any-return]
-
-    def __getitem__(self, key: Any) -> Self:
-        selected = type(self)(self._source, self._name, self._arguments, self._options)
-        selected._selection = key
-        return selected
-
-    def __getattr__(self, name: str) -> Any:
-        if not name.startswith("_") and not hasattr(self._pandas_type(), name):
-            table = self._source._table if isinstance(self._source, Grouped) else self._source
-            if isinstance(table, DataFrame) and name in table:
-                return self[name]
-        return self._attribute_of_pandas(name)
-
-    def __iter__(self) -> Any:
-        report(f"iterating over a {self._pandas_type().__name__}")
-        return (from_host(each, self._device) for each in self._pandas())
-
-
 def _settings(
-    window: Any, min_periods: Any = None, center: bool = False, *, on: Any = None, closed: Any = None
+    window: Any,
+    min_periods: Any = None,
+    center: bool = False,
+    win_type: Any = None,
+    on: Any = None,
+    closed: Any = None,
+    step: Any = None,
+    method: str = "single",
 ) -> tuple[Any, ...]:
+    require_that(win_type is None and step is None and method == "single", "those arguments")
     return window, min_periods, center, on, closed or "right"
 
 

@@ -10,8 +10,8 @@ from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._aggregation import is_integer
 from sateen.frame._column import Column, Kind, counting
 from sateen.frame._fallback import NO_DEFAULT, native, require_that
-from sateen.frame._table import Table
-from sateen.frame._values import take_or_fill, widens_when_missing
+from sateen.frame._table import Table, is_across
+from sateen.frame._values import take_or_fill
 
 
 def relative_change(column: Column, earlier: Column) -> Column:
@@ -27,7 +27,7 @@ class Sequences(Table):
 
     def _shifted(self, column: Column, rows: Array, periods: int) -> Column:
         require_that(column.kind is not Kind.HOST, column.dtype)
-        return column.take(rows, periods != 0 and (len(self) > 0 or not widens_when_missing(column)))
+        return column.take(rows, periods != 0 and (self.ndim == 1 or len(self) > 0))
 
     @native
     def shift(self, periods: int = 1, *, fill_value: Any = NO_DEFAULT) -> Self:
@@ -77,7 +77,8 @@ class Sequences(Table):
 
 
 def _add_running(name: str) -> None:
-    def running(self: Sequences, *, skipna: bool = True) -> Table:
+    def running(self: Sequences, axis: Any = None, skipna: bool = True) -> Table:
+        require_that(not is_across(axis), "that axis")
         return self._by_column(
             lambda each: _aggregation.running(self._whole(), each, name, True, skipna), name, skipna=skipna
         )

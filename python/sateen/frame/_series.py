@@ -53,6 +53,8 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
     def __init__(
         self, data: Any = None, index: Any = None, dtype: Any = None, name: Hashable = None, copy: Any = None
     ) -> None:
+        if type(data) is np.ndarray and data.ndim == 1 and data.dtype.char in "dl" and index is None and dtype is None:
+            data = _native.upload(np.ascontiguousarray(data), _native.current_device())
         if isinstance(data, Array) and data.ndim == 1:
             data = self._of(line_of(data, data._ordinal), Index._counting(data.size, data._ordinal), None)
             data, index = data if index is None else data.set_axis(index), None
@@ -161,6 +163,8 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
         return self._column.values.copy()
 
     def to_numpy(self, *arguments: Any, **options: Any) -> Any:
+        if self._column.kind is Kind.NUMBER and not arguments and not options:
+            return self._column.values.get()
         return self._column.to_series().to_numpy(*arguments, **options)
 
     def tolist(self) -> list[Any]:
@@ -340,6 +344,9 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
         labels, counts = column.take(groups.first_rows), groups.sizes()
         if column.kind is Kind.CATEGORY:
             counts = counts - is_present(labels, device)
+        if column.kind is Kind.MASKED and not dropna:  # The missing ones come last.
+            order = xp.argsort(~is_present(labels, device))
+            labels, counts = labels.take(order), counts[order]
         if sort:
             order = xp.argsort(counts, descending=not ascending)
             labels, counts = labels.take(order), counts[order]

@@ -244,9 +244,10 @@ class Table(Mirror):
         dropna: bool = True,
     ) -> Any:
         from sateen.frame._groupby import GroupBy
+        from sateen.frame._resampling import TimeGroupBy, has_frequency
 
         options = {"as_index": as_index, "sort": sort, "group_keys": group_keys, "observed": observed, "dropna": dropna}
-        return GroupBy(self, by, level, options)
+        return (TimeGroupBy if has_frequency(by) else GroupBy)(self, by, level, options)
 
     def rolling(self, *arguments: Any, **options: Any) -> Any:
         from sateen.frame._rolling import Rolling
@@ -259,11 +260,11 @@ class Table(Mirror):
         return Rolling(self, "expanding", arguments, options)
 
     def resample(self, *arguments: Any, **options: Any) -> Any:
-        from sateen.frame._rolling import Deferred
+        from sateen.frame._resampling import Resampler
 
-        return Deferred(self, "resample", arguments, options)
+        return Resampler(self, "resample", arguments, options)
 
     def ewm(self, *arguments: Any, **options: Any) -> Any:
-        from sateen.frame._rolling import Deferred
+        from sateen.frame._deferred import Deferred
 
         return Deferred(self, "ewm", arguments, options)
