@@ -24,8 +24,8 @@ from sateen.frame._series import Series
 
 __all__ = [
     "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "crosstab", "cut", "from_arrow",
-    "from_pandas", "isna", "isnull", "melt", "merge", "merge_asof", "notna", "notnull", "pivot", "pivot_table", "qcut", "read_csv",
-    "read_json", "read_parquet", "read_table", "to_datetime", "to_numeric", "to_timedelta",
+    "from_pandas", "isna", "isnull", "melt", "merge", "merge_asof", "notna", "notnull", "pivot", "pivot_table", "qcut",
+    "read_csv", "read_json", "read_parquet", "read_table", "to_datetime", "to_numeric", "to_timedelta",
 ]  # fmt: skip
 
 _pandas = _fallback.pd
@@ -35,7 +35,7 @@ def from_pandas(host: Any, device: DeviceLike = None) -> Any:
     """A copy of a pandas DataFrame, Series or Index, by default on the current device."""
     for theirs, ours in ((_pandas.DataFrame, DataFrame), (_pandas.Series, Series), (_pandas.Index, Index)):
         if isinstance(host, theirs):
-            return ours._from_pandas(host, ordinal_of(device))  # type: ignore[attr-defined]
+            return ours._from_pandas(host, ordinal_of(device))
     raise TypeError(f"from_pandas takes pandas' DataFrame, Series or Index, not {type(host).__name__}")
 
 

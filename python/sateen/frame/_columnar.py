@@ -131,7 +131,7 @@ class Columnar(Labelling, Replacing):
         return ((label, self._series(place)) for place, label in enumerate(self._labels))
 
     def __iter__(self) -> Iterator[Hashable]:
-        return iter(self._labels)
+        return iter(list(self._labels.tolist()))
 
     def __contains__(self, label: Hashable) -> bool:
         return label in self._labels

@@ -70,7 +70,7 @@ class Transforms(Grouped):
 
     def _at_places(self, n: Any) -> Any:
         """The rows at those places of their groups."""
-        parts = list(n) if isinstance(n, list | tuple | range | np.ndarray) else [n]
+        parts: list[Any] = list(n) if isinstance(n, list | tuple | range | np.ndarray) else [n]
         numbers = self._grouper.numbers
         places, sizes = self._groups.places(), None
 

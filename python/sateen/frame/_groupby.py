@@ -156,7 +156,7 @@ class GroupBy(Transforms):
             return [(label, column, each) for label, each in pairs]
         frame = self._selected
         if named:
-            wanted = []
+            wanted: list[tuple[Any, ...]] = []
             for label, each in named.items():
                 if isinstance(each, pd.NamedAgg) and not getattr(each, "args", ()) and not getattr(each, "kwargs", {}):
                     each = (each.column, each.aggfunc)

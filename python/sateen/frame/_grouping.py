@@ -41,7 +41,8 @@ def combinations(
     ]
     parts = [_frame.Groups([each.data for each in factor.values()], sorts, keeps_missing) for factor in factors]
     total = stride = math.prod(map(len, parts))
-    places, cells, levels = counting(total, device), xp.zeros(len(groups), dtype="int64", device=device), {}
+    places, cells = counting(total, device), xp.zeros(len(groups), dtype="int64", device=device)
+    levels: dict[int, Column] = {}
     for factor, part in zip(factors, parts, strict=True):
         stride //= max(len(part), 1)
         cells = cells + part.numbers()[groups.first_rows] * stride

@@ -115,7 +115,7 @@ class Index(Mirror):
             return names.index(level)
         if type(level) is int and -len(names) <= level < len(names):
             return level % len(names)
-        raise Mistake("that level")
+        raise (Mistake if type(level) in (int, str) and level not in names else Unsupported)("that level")
 
     def _places(self, level: Any) -> list[int]:
         return [self._place(each) for each in (level if isinstance(level, list | tuple | range) else [level])]
@@ -340,7 +340,7 @@ class Index(Mirror):
         return self._take(as_array(by_position(key, len(self), self._device), self._device))
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._labels.pandas())
+        yield from self._labels.pandas()
 
     def __contains__(self, label: Hashable) -> bool:
         return label in self._labels.pandas()

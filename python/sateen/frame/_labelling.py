@@ -70,9 +70,7 @@ class Labelling(Table):
         named = {"index": index} | ({"columns": columns} if self.ndim == 2 else {})
         model = self._slice(0, 0)._pandas().rename_axis(mapper, axis=axis, **named)
         table = self._with_index(Index._of(self._index._labels, model.index.names))
-        if self.ndim == 2:
-            table._labels = model.columns
-        return table
+        return table.set_axis(model.columns, axis=1) if self.ndim == 2 else table
 
     @native
     def set_axis(self, labels: Any, *, axis: Any = 0) -> Self:

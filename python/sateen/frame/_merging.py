@@ -18,7 +18,7 @@ from sateen.frame._values import TEMPORAL, recoded, unified
 
 _KINDS = ("inner", "left", "right", "outer", "cross", "left_anti", "right_anti", "left_semi")
 # Which sides must have no key twice.
-_UNIQUE = {
+_UNIQUE: dict[Any, tuple[bool, bool]] = {
     **dict.fromkeys(("one_to_one", "1:1"), (True, True)),
     **dict.fromkeys(("one_to_many", "1:m"), (True, False)),
     **dict.fromkeys(("many_to_one", "m:1"), (False, True)),
@@ -121,8 +121,15 @@ def _rows(side: Side, count: int, device: int) -> Array:
     return counting(count, device) if side.rows is None else side.rows
 
 
+def _is_decoded(own: Column, other: Column) -> bool:
+    """Categories stay so only if both sides have the same."""
+    return own.kind is Kind.CATEGORY and not is_same_dtype(own.dtype, other.dtype)
+
+
 def _key_column(own: Column, other: Column, here: Side, there: Side) -> Column:
-    if own.kind is Kind.CATEGORY and own.dtype != other.dtype:
+    if _is_decoded(own, other):
+        if not here.misses:
+            return here.of(own).decoded()
         own, other = own.decoded(), other.decoded()
     if here.misses and here.rows is not None and not is_same_dtype(own.dtype, other.dtype) and (here.rows < 0).all():
         return there.of(other)
@@ -139,10 +146,9 @@ def assembled(
     columns: dict[int, Column] = {}
     added, restored = [], []
     for at, key in enumerate(keys):
-        is_decoded = key.left.kind is Kind.CATEGORY and key.left.dtype != key.right.dtype
-        if is_decoded and left._has(key.label):
-            columns[left._place(key.label)] = here.of(key.left.decoded())
         if not key.is_shared:
+            if _is_decoded(key.left, key.right) and left._has(key.label):
+                columns[left._place(key.label)] = here.of(key.left).decoded()
             continue
         if key.label not in labels:
             column = _key_column(key.left, key.right, here, there)
@@ -251,7 +257,8 @@ def merge(
         columns = [each.left for each in keys], [each.right for each in keys]
         if how == "left_semi":
             require_that(not sort and not indicator, "those arguments")
-            return left._take(_rows(matched(*columns, "semi", False)[0], len(left), device), not left_index)
+            frame = left._take(_rows(matched(*columns, "semi", False)[0], len(left), device), not left_index)
+            return frame
         kind = how.removesuffix("_anti")
         if left_index and right_index:
             index, here, there = joined(left._index, right._index, kind, sort)

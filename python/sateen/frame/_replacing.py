@@ -140,6 +140,7 @@ class Replacing(Table):
             conditions = cond._columns * len(self._columns)
         else:
             conditions = self._alike(cond)
+        others: list[Any]
         if other is NO_DEFAULT or pd.api.types.is_scalar(other):
             others = [np.nan if other is NO_DEFAULT else other] * len(self._columns)
         else:

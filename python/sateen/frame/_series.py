@@ -179,7 +179,7 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
         return self._index
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._column.to_series())
+        return iter(self.tolist())
 
     def __contains__(self, label: Hashable) -> bool:
         return label in self._index

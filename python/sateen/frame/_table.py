@@ -199,9 +199,15 @@ class Table(Mirror):
             return func[0](*arguments, **options, **{func[1]: self.copy()})
         return func(self.copy(), *arguments, **options)
 
+    def __getitem__(self, key: Any) -> Any:
+        raise NotImplementedError
+
+    def __contains__(self, label: Hashable) -> bool:
+        raise NotImplementedError
+
     def get(self, key: Any, default: Any = None) -> Any:
         try:
-            return self[key]  # type: ignore[index]
+            return self[key]
         except (KeyError, ValueError, IndexError):
             return default
 

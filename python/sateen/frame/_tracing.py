@@ -176,7 +176,7 @@ _OF_NUMPY: dict[str, Callable[..., Any]] = {
     **{name: operator.methodcaller(name, ddof=0) for name in ("std", "var")},
     "abs": abs,
 }
-_FUNCTIONS = {len: _length, abs: abs, **{getattr(np, name): each for name, each in _OF_NUMPY.items()}}
+_FUNCTIONS: dict[Any, Callable[..., Any]] = {len: _length, abs: abs, **{getattr(np, name): each for name, each in _OF_NUMPY.items()}}
 _MODULES = {
     "numpy": types.SimpleNamespace(**_OF_NUMPY),
     **dict.fromkeys(("pandas", "sateen.frame"), types.SimpleNamespace(Series=_Record)),
@@ -205,7 +205,7 @@ def _globals_of(code: types.CodeType) -> list[str] | None:
 
 def _confined(function: Any) -> Callable[[Any], Any]:
     if pd.api.types.is_hashable(function) and function in _FUNCTIONS:
-        return _FUNCTIONS[function]  # type: ignore[no-any-return]
+        return _FUNCTIONS[function]
     require_that(isinstance(function, types.FunctionType) and not function.__kwdefaults__, "a function")
     if function.__module__ in ("pandas", "sateen.frame._reductions") and function.__name__ in _OF_ANY:
         return operator.methodcaller(function.__name__)
@@ -213,7 +213,7 @@ def _confined(function: Any) -> Callable[[Any], Any]:
     if names is None:
         raise Unsupported("a function")
     known = function.__builtins__ | function.__globals__
-    scope = {name: _stand_in_for(known[name]) for name in names} | {"__builtins__": {}}
+    scope: dict[str, Any] = {name: _stand_in_for(known[name]) for name in names} | {"__builtins__": {}}
     cells = tuple(types.CellType(_stand_in_for(each.cell_contents)) for each in function.__closure__ or ())
     defaults = tuple(map(_stand_in_for, function.__defaults__ or ()))
     return types.FunctionType(function.__code__, scope, None, defaults, cells)
