@@ -10,6 +10,17 @@ template <class T>
 void decode_as(const Codes::Reader& reader, int64_t first, int count, int64_t* codes) {
   const T* values = static_cast<const T*>(reader.numbers.data) + first;
   const uint64_t least = reader.least, range = reader.range;
+  if constexpr (sizeof(T) <= 4 && std::is_signed_v<T>) {
+    // Every processor has vectors that compare 32 bits.
+    if (const int64_t low = least;
+        low >= INT32_MIN && range <= INT32_MAX && low <= INT32_MAX - static_cast<int64_t>(range)) {
+      for (int k = 0; k < count; ++k) {
+        const uint32_t code = values[k] - static_cast<uint32_t>(least);
+        codes[k] = static_cast<int32_t>(code < static_cast<uint32_t>(range) ? code : -1);
+      }
+      return;
+    }
+  }
   for (int k = 0; k < count; ++k) {
     const uint64_t code = values[k] - least;
     codes[k] = code < range ? code : -1;

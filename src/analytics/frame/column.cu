@@ -13,8 +13,10 @@ Array gather_words(const Work& work, const Array& values, const int64_t* rows, i
   // All ones are a NaN.
   const Word missing = array::is_floating(values.type) ? ~Word{0} >> 1 : 0;
   if (values.size() == 0) return tabulate<Word>(work, count, values.type, [missing](int64_t) { return missing; });
+  const bool is_far = values.bytes() > 1 << 20;
   // With no branch, a processor can wait for many rows at once.
   return tabulate<Word>(work, count, values.type, [=, from = work.read<Word>(values)](int64_t i) {
+    if (is_far && i + 2 * kLookAhead < count) prefetch(from + rows[i + 2 * kLookAhead]);
     const int64_t row = rows[i], misses = row >> 63;
     return static_cast<Word>((from[row & ~misses] & ~misses) | (missing & misses));
   });

@@ -78,8 +78,10 @@ std::pair<uint64_t, uint64_t> key_range(const Work& work, const Column& column) 
     const Array most = extreme(array::Reduction::kMaximum, column.values, {});
     return {fetch(least) ^ kTopBit, fetch(most) ^ kTopBit};
   }
-  const auto [below, most] = two_maxima(work, column.size(), [numbers](int64_t i, auto cells) {
-    if (numbers.has(i)) cells.raise(0, ~numbers.key(i)), cells.raise(1, numbers.key(i));
+  const auto [below, most] = with_plain<double, int64_t>(numbers, [&](auto keys) {
+    return two_maxima(work, column.size(), [keys](int64_t i, auto cells) {
+      if (keys.has(i)) cells.raise(0, ~keys.key(i)), cells.raise(1, keys.key(i));
+    });
   });
   return {~below, most};
 }

@@ -31,46 +31,53 @@ struct FoldingTable {
   /// The cells of each code, one code after another. There may be more after them.
   Array merged(Merge merge) const;
 
-  /// On the host, the rows are cut into a run for each copy, and each code's rows in a run are taken in order.
+  /// The rows are cut into a run for each copy, and each code's rows in a run are taken in order.
   template <class Step>
   void fill_on_host(const Work& work, const Codes& codes, const Step& step) const {
-    constexpr int64_t kCachedCells = 1 << 15;
     // Workers with no copies of their own each take some of the codes, and look at every row.
-    const int64_t rows = codes.rows, count = codes.count();
-    const int64_t shares = copies > 1 || rows < 1 << 15 ? 1 : work.context().device->processors;
-    on_host(work, copies * shares,
-            [=, reader = codes.read(work), all = work.write<uint64_t>(cells), copies = copies, size = size,
-             width = width](int64_t part) {
-              const int64_t copy = part / shares, low = count * (part % shares) / shares;
-              const uint64_t span = count * (part % shares + 1) / shares - low;
-              const auto [own_step, own, own_width, is_far] =
-                  std::tuple(step, all + copy * size, width, size > kCachedCells);
-              int64_t tile[kTile + kLookAhead] = {};
-              int places[kTile];
-              for (int64_t first = rows * copy / copies, end = rows * (copy + 1) / copies; first < end;
-                   first += kTile) {
-                int length = std::min<int64_t>(kTile, end - first);
-                reader.decode(first, length, tile);
-                if (shares > 1) {
-                  const int decoded = std::exchange(length, 0);
-                  for (int k = 0; k < decoded; ++k) {
-                    const int64_t code = tile[length] = tile[k];
-                    places[length] = k, length += static_cast<uint64_t>(code - low) < span;
-                  }
-                }
-                for (int k = 0; k < length; ++k) {
-                  if (is_far) prefetch(own + tile[k + kLookAhead] * own_width);
-                  if (tile[k] >= 0)
-                    own_step(first + (shares > 1 ? places[k] : k), Cells<false>{own + tile[k] * own_width});
-                }
-              }
-            });
+    const int64_t shares = copies > 1 || codes.rows < 1 << 15 ? 1 : work.context().device->processors;
+    const auto fill = [=, reader = codes.read(work), all = work.write<uint64_t>(cells), rows = codes.rows,
+                       count = codes.count(), copies = copies, size = size, width = width](int64_t part) {
+      const int64_t copy = part / shares, share = part % shares;
+      fill_run(reader, step, rows * copy / copies, rows * (copy + 1) / copies, count * share / shares,
+               count * (share + 1) / shares, all + copy * size, width, shares == 1 && size <= kCachedCells);
+    };
+    on_host(work, copies * shares, fill);
   }
 
   int width;
   /// `size` counts the cells of one copy.
   int64_t copies, size;
   Array cells;
+
+ private:
+  static constexpr int64_t kCachedCells = 1 << 16;
+
+  /// The rows from `first` up to `end` whose codes are from `low` up to `high`.
+  template <class Step>
+  static void fill_run(const Codes::Reader& reader, Step step, int64_t first, int64_t end, int64_t low, int64_t high,
+                       uint64_t* cells, int64_t width, bool is_whole_and_cached) {
+    int64_t codes[kTile + kLookAhead] = {};
+    int places[kTile];
+    for (; first < end; first += kTile) {
+      const int length = std::min<int64_t>(kTile, end - first);
+      reader.decode(first, length, codes);
+      if (is_whole_and_cached) {
+        for (int k = 0; k < length; ++k)
+          if (codes[k] >= 0) step(first + k, Cells<false>{cells + codes[k] * width});
+        continue;
+      }
+      int kept = 0;
+      for (int k = 0; k < length; ++k) {
+        const int64_t code = codes[kept] = codes[k];
+        places[kept] = k, kept += static_cast<uint64_t>(code - low) < static_cast<uint64_t>(high - low);
+      }
+      for (int k = 0; k < kept; ++k) {
+        prefetch(cells + codes[k + kLookAhead] * width);
+        step(first + places[k], Cells<false>{cells + codes[k] * width});
+      }
+    }
+  }
 };
 
 /// Calls `step(i, cells)` for each row that has a code, with the `width` cells of that code. Only sums and maxima of

@@ -110,8 +110,13 @@ Column Groups::extremes(const Column& column, bool are_greatest) const {
   const Work work(order_.device());
   const Numbers numbers = numbers_of(work, column);
   const uint64_t flip = are_greatest ? 0 : UINT64_MAX;
-  const Results results(work, *codes_, order_, 2, Merge::kRaise, [=](int64_t i, auto cells) {
-    if (numbers.has(i)) cells.raise(0, numbers.key(i) ^ flip), cells.raise(1, 1);
+  const bool marks = column.has_validity() || rows() == 0;
+  const Results results = with_plain<double, int64_t>(numbers, [&](auto terms) {
+    return Results(work, *codes_, order_, 1 + marks, Merge::kRaise, [=](int64_t i, auto cells) {
+      if (!terms.has(i)) return;
+      cells.raise(0, terms.key(i) ^ flip);
+      if (marks) cells.raise(1, 1);
+    });
   });
   // No key at all comes back as a NaN.
   const Array bits = integers(work, count(), [=, cells = results.reader](int64_t group) {
@@ -120,7 +125,7 @@ Column Groups::extremes(const Column& column, bool are_greatest) const {
     return key & kTopBit ? key ^ kTopBit : ~key;
   });
   const Array values = as_type(reinterpreted(bits, numbers.are_real() ? Type::kFloat64 : Type::kInt64), numbers.type);
-  if (!column.has_validity() && rows() > 0) return {values};
+  if (!marks) return {values};
   return {values, bitmap(work, count(), [cells = results.reader](int64_t group) { return cells[group][1] != 0; })};
 }
 

@@ -179,6 +179,32 @@ struct Numbers {
   }
 };
 
+/// Stands for `Numbers` that are of one type and have no nulls, and so asks nothing at each row.
+template <class T>
+struct Plain {
+  const T* data;
+
+  SATEEN_ANYWHERE int64_t integer(int64_t i) const { return data[i]; }
+  SATEEN_ANYWHERE double real(int64_t i) const { return data[i]; }
+  SATEEN_ANYWHERE bool has(int64_t i) const { return data[i] == data[i]; }
+  SATEEN_ANYWHERE uint64_t key(int64_t i) const { return Numbers{data, {}, kType}.key(i); }
+
+  static constexpr Type kType = std::is_floating_point_v<T> ? Type::kFloat64
+                                : sizeof(T) == 8            ? Type::kInt64
+                                                            : Type::kInt32;
+};
+
+/// Gives `use` the numbers as `Plain`, if they are such of one of these types. Each type compiles it again.
+template <class T, class... Others, class Use>
+auto with_plain(const Numbers& numbers, const Use& use) {
+  if (numbers.type == Plain<T>::kType && !numbers.validity.words)
+    return use(Plain<T>{static_cast<const T*>(numbers.data)});
+  if constexpr (sizeof...(Others) > 0)
+    return with_plain<Others...>(numbers, use);
+  else
+    return use(numbers);
+}
+
 inline Numbers numbers_of(const Work& work, const Column& column) {
   if (column.is_string()) fail(Cause::kType, "the operation takes a column of numbers, not of strings");
   return {work.read(column.values), {work.read<uint32_t>(column.validity)}, column.values.type};

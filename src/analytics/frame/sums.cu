@@ -55,16 +55,21 @@ struct LongSum {
     const int spare = __builtin_clzll(top[0]) - 32;
     const uint64_t low = top[2] << spare,
                    bits = (top[0] << 32 | top[1]) << spare | low >> 32 | (((low & kDigit) | below_top) != 0);
-    return sign * std::ldexp(static_cast<double>(bits), 32 * (place - 1) - spare + lowest - kBias);
+    // Half of the exponent is always that of a double.
+    const int exponent = 32 * (place - 1) - spare + lowest - kBias;
+    const auto power = [](int k) { return __builtin_bit_cast(double, static_cast<uint64_t>(k + 1023) << 52); };
+    return sign * static_cast<double>(bits) * power(exponent / 2) * power(exponent - exponent / 2);
   }
 };
 
 /// Nothing if the numbers do not allow it.
 std::optional<LongSum> long_sum_for(const Work& work, const Numbers& numbers, const Codes& codes) {
   // The bits of magnitudes are in their order. Taking 1 from 0 puts it after all the others.
-  const auto [below_least, most] = two_maxima(work, codes.rows, [numbers](int64_t i, auto cells) {
-    const uint64_t magnitude = numbers.has(i) ? __builtin_bit_cast(uint64_t, numbers.real(i)) & ~kTopBit : 0;
-    cells.raise(0, ~(magnitude - 1)), cells.raise(1, magnitude);
+  const auto [below_least, most] = with_plain<double>(numbers, [&](auto terms) {
+    return two_maxima(work, codes.rows, [terms](int64_t i, auto cells) {
+      const uint64_t magnitude = terms.has(i) ? __builtin_bit_cast(uint64_t, terms.real(i)) & ~kTopBit : 0;
+      cells.raise(0, ~(magnitude - 1)), cells.raise(1, magnitude);
+    });
   });
   const auto exponent = [](uint64_t bits) { return Binary::of(std::bit_cast<double>(bits)).exponent; };
   const int highest = exponent(most), lowest = exponent(~below_least + 1), width = (highest - lowest) / 32 + 3;
@@ -73,14 +78,6 @@ std::optional<LongSum> long_sum_for(const Work& work, const Numbers& numbers, co
     return {};
   return LongSum{lowest, width};
 }
-
-/// `Numbers`, for doubles with no nulls.
-struct Doubles {
-  const double* data;
-
-  SATEEN_ANYWHERE bool has(int64_t i) const { return data[i] == data[i]; }
-  SATEEN_ANYWHERE double real(int64_t i) const { return data[i]; }
-};
 
 }  // namespace
 
@@ -101,15 +98,13 @@ Array Groups::sums_over(const Column& column, std::optional<double> correction) 
   }
   const LongSum sum = *found;
   const bool is_counted = correction.has_value();
-  const auto add_all = [&](auto terms) {
+  const Results results = with_plain<double>(numbers, [&](auto terms) {
     return Results(work, *codes_, order_, sum.width + is_counted, Merge::kAdd, [=](int64_t i, auto cells) {
       if (!terms.has(i)) return;
       sum.add(terms.real(i), cells);
       if (is_counted) cells.add(sum.width, 1);
     });
-  };
-  const bool is_plain = numbers.type == Type::kFloat64 && !column.has_validity();
-  const Results results = is_plain ? add_all(Doubles{static_cast<const double*>(numbers.data)}) : add_all(numbers);
+  });
   return reals(work, count(), [=, cells = results.reader](int64_t group) {
     return divided(sum.rounded(cells[group]), is_counted ? cells[group][sum.width] : 0);
   });
@@ -120,8 +115,10 @@ Array Groups::sums(const Column& column) const {
   const Work work(order_.device());
   const Numbers numbers = numbers_of(work, column);
   if (numbers.are_real()) return sums_over(column, {});
-  const Results results(work, *codes_, order_, 1, Merge::kAdd, [numbers](int64_t i, auto cells) {
-    if (numbers.validity[i]) cells.add(0, numbers.integer(i));
+  const Results results = with_plain<int64_t, int32_t>(numbers, [&](auto terms) {
+    return Results(work, *codes_, order_, 1, Merge::kAdd, [terms](int64_t i, auto cells) {
+      if (terms.has(i)) cells.add(0, terms.integer(i));
+    });
   });
   return reinterpreted(results.first_cells(work, count()),
                        array::is_unsigned_integer(numbers.type) ? Type::kUint64 : Type::kInt64);
@@ -137,10 +134,12 @@ Array Groups::means(const Column& column) const {
   if (numbers.type == Type::kUint64 || rows() > LongSum::kMostTerms)
     return sums_over({as_type(column.values, Type::kFloat64), column.validity}, 0);
   // In two halves, which cannot wrap.
-  const Results results(work, *codes_, order_, 3, Merge::kAdd, [numbers](int64_t i, auto cells) {
-    if (!numbers.validity[i]) return;
-    const int64_t value = numbers.integer(i), low = static_cast<int32_t>(value);
-    cells.add(0, 1), cells.add(1, low), cells.add(2, (value >> 32) + (low < 0));
+  const Results results = with_plain<int64_t, int32_t>(numbers, [&](auto terms) {
+    return Results(work, *codes_, order_, 3, Merge::kAdd, [terms](int64_t i, auto cells) {
+      if (!terms.has(i)) return;
+      const int64_t value = terms.integer(i), low = static_cast<int32_t>(value);
+      cells.add(0, 1), cells.add(1, low), cells.add(2, (value >> 32) + (low < 0));
+    });
   });
   return reals(work, count(), [cells = results.reader](int64_t group) {
     const auto* own = reinterpret_cast<const int64_t*>(cells[group]);
