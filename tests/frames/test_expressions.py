@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from pathlib import Path
 
 import numpy as np
 import pandas
@@ -10,6 +11,7 @@ import pytest
 import sateen.array as xp
 import sateen.frame
 from frames.exactly import assert_agree, assert_identical, no_fallback  # noqa: F401
+from harness import PYTHON, succeed
 from sateen.frame._arithmetic import expression_of
 
 TYPES = ["bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float32", "float64"]
@@ -183,3 +185,10 @@ def test_query(host):
 def test_a_mistake_gets_pandas_message(text, error, host):
     with pytest.raises(error):
         sateen.frame.from_pandas(host).query(text)
+
+
+@pytest.mark.full
+def test_the_kernels_that_a_gpu_runs():
+    """The CPU has forms of its own, unless it is told otherwise."""
+    files = [__file__, Path(__file__).with_name("test_accessors.py")]
+    succeed(PYTHON, "-m", "pytest", "-q", *files, env={"SATEEN_LIBRARY_KERNELS": "plain"}, timeout=1200)
