@@ -1,7 +1,7 @@
 """The engine of frames. src/analytics/frame's headers describe each function."""
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sateen._native import Array
 
@@ -24,6 +24,10 @@ class Column:
     def slice(self, first: int, count: int, /) -> Column: ...
 
 def concatenate(columns: Sequence[Column], /) -> Column: ...
+def hashes(column: Column, /) -> Array: ...
+
+# It is called before an allocation fails, to drop what arrays it can.
+def on_lack_of_memory(function: Callable[[], object], /) -> None: ...
 
 # A key is its column, whether it descends, and whether it puts the missing first.
 def sort_order(keys: Sequence[tuple[Column, bool, bool]], /) -> Array: ...

@@ -6,6 +6,7 @@
 #include "analytics/frame/strings.h"
 #include "analytics/frame/windows.h"
 #include "bindings/casts.h"
+#include "bindings/frame/dask.h"
 
 namespace sateen::python {
 namespace {
@@ -104,6 +105,7 @@ NB_MODULE(_frame, module) {
   // That one registers the array class and the exceptions.
   nanobind::module_::import_("sateen._native");
   sateen::python::bind_columns(module);
+  sateen::python::bind_for_dask(module);
   sateen::python::bind_groups(module);
   sateen::python::bind_strings(module);
 }
