@@ -185,7 +185,7 @@ def test_random_kernels_agree_with_the_reference(runtime, seeds):
 @pytest.mark.parametrize(
     "program",
     [
-        "sparse/cusparse_spmv_spmm",
+        "sparse_library/cusparse_spmv_spmm",
         "random/curand_sequences",
         pytest.param("fft/cufft_transforms", marks=pytest.mark.full),
         pytest.param("solver/cusolver_dense", marks=pytest.mark.full),

@@ -156,6 +156,7 @@ def add_to_array() -> None:
         "reshape": _reshape,
         "ravel": lambda x: _native.reshape(x, -1),
         "flatten": lambda x: _native.reshape(x.copy(), -1),
+        "squeeze": _manipulation.squeeze,
         "transpose": _transpose,
         "view": _view,
         "conj": _elementwise.conj,

@@ -54,7 +54,9 @@ class LocalCluster(distributed.LocalCluster):
         **options: Any,
     ) -> None:
         if not options.pop("processes", True) or "worker_class" in options or "interface" in options:
-            raise ValueError("each worker is a process of Sateen's on `host`: processes, worker_class and interface are fixed")
+            raise ValueError(
+                "each worker is a process of Sateen's on `host`: processes, worker_class and interface are fixed"
+            )
         self._environments = worker_environments(devices, n_workers)
         count = len(self._environments) if n_workers is None else n_workers
 
@@ -82,7 +84,9 @@ class LocalCluster(distributed.LocalCluster):
     def scale(self, n: int = 0, memory: Any = None, cores: Any = None) -> Any:
         """Up to one worker for each device."""
         if n > len(self._environments):
-            raise ValueError(f"a worker needs a device of its own, and there are {len(self._environments)} for {n} workers")
+            raise ValueError(
+                f"a worker needs a device of its own, and there are {len(self._environments)} for {n} workers"
+            )
         return super().scale(n, memory, cores)
 
     def adapt(self, *arguments: Any, maximum: float = float("inf"), **options: Any) -> Any:

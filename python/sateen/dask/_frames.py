@@ -104,7 +104,9 @@ def register() -> None:
         dispatch.grouper_dispatch: lambda _: pd.Grouper,
         dispatch.to_pandas_dispatch: lambda rows, **_: rows.to_pandas(),
         dispatch.tolist_dispatch: lambda rows: rows.tolist(),
-        dispatch.partd_encode_dispatch: lambda _: functools.partial(partd.Encode, _encoded, _decoded, _decoded_together),
+        dispatch.partd_encode_dispatch: lambda _: functools.partial(
+            partd.Encode, _encoded, _decoded, _decoded_together
+        ),
     }
     for table in (
         dispatch.meta_nonempty,

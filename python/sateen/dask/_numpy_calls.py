@@ -128,12 +128,14 @@ def _swapped(x: Array, axis1: int, axis2: int) -> Array:
     return x.transpose(axes)
 
 
-def _with(function: Function, *names: str, **defaults: Any) -> Function:
+def _with(function: Function, *names: str) -> Function:
     """Takes these options by position too, as NumPy's function does."""
 
     def call(x: Array, *arguments: Any, **options: Any) -> Any:
-        options = defaults | dict(zip(names, arguments, strict=False)) | options
-        return function(x, **options) if len(arguments) <= len(names) and options.keys() <= {*names} else NotImplemented
+        if len(arguments) > len(names) or not options.keys() <= set(names):
+            return NotImplemented
+        options |= zip(names, arguments, strict=False)
+        return function(x, **{key: each for key, each in options.items() if key != "norm" or each is not None})
 
     return call
 
@@ -151,8 +153,14 @@ _FUNCTIONS: dict[str, Function] = {
     **{f"{name}_like": _filled(value) for name, value in (("empty", 0), ("ones", 1), ("zeros", 0))},
     **{name: _with(getattr(xp, name), "axis") for name in ("argsort", "expand_dims", "flip", "sort", "squeeze")},
     **{name: _with(getattr(xp, name), "k") for name in ("tril", "triu")},
-    **{name: _with(getattr(xp.fft, name), "n", "axis") for name in ("fft", "hfft", "ifft", "ihfft", "irfft", "rfft")},
-    **{name: _with(getattr(xp.fft, name), "s", "axes") for name in ("fft2", "fftn", "ifft2", "ifftn", "irfftn", "rfftn")},
+    **{
+        name: _with(getattr(xp.fft, name), "n", "axis", "norm")
+        for name in ("fft", "hfft", "ifft", "ihfft", "irfft", "rfft")
+    },
+    **{
+        name: _with(getattr(xp.fft, name), "s", "axes", "norm")
+        for name in ("fft2", "fftn", "ifft2", "ifftn", "irfftn", "rfftn")
+    },
     **{name: getattr(xp.linalg, name) for name in ("cholesky", "det", "inv", "solve")},
     **dict.fromkeys(("array", "asanyarray", "asarray"), lambda x, dtype=None: xp.asarray(x, dtype=dtype)),
     **dict.fromkeys(("around", "round"), _round),
@@ -168,6 +176,7 @@ _FUNCTIONS: dict[str, Function] = {
     "cumsum": _running(xp.cumulative_sum),
     "dot": lambda a, b: a @ b if 0 < np.ndim(a) <= 2 and 0 < np.ndim(b) <= 2 else NotImplemented,
     "full_like": lambda x, fill_value, dtype=None, shape=None: _filled(fill_value)(x, dtype, shape),
+    "hstack": lambda arrays: xp.concat(arrays, axis=1) if arrays[0].ndim > 1 else xp.concat(arrays, axis=None),
     "isclose": _isclose,
     "iscomplexobj": lambda x: x.dtype.kind == "c",
     "isin": lambda x, test, assume_unique=False, invert=False: xp.isin(x, xp.asarray(test), invert=invert),
@@ -193,6 +202,8 @@ _FUNCTIONS: dict[str, Function] = {
     "tensordot": lambda a, b, axes=2: xp.tensordot(a, b, axes=axes),
     "transpose": lambda x, axes=None: x.transpose(axes),
     "unique": _unique,
+    "unravel_index": lambda x, shape: NotImplemented if x.ndim else np.unravel_index(int(x), shape),
+    "vstack": lambda arrays: xp.concat([each if each.ndim > 1 else each.reshape(1, -1) for each in arrays]),
     "where": lambda condition, x, y: xp.where(xp.asarray(condition, dtype=bool), x, y),
 }
 for _name, _neutral in (("sum", 0), ("prod", 1), ("cumsum", 0), ("cumprod", 1)):

@@ -134,7 +134,9 @@ class _Run(DataFrameShuffleRun):
             shards = sorted(self._read_from_disk((partition_id,)), key=lambda each: each.source)
         except DataUnavailable:
             return self._model.copy()
-        parts = [self._joined(list(run)) for _, run in itertools.groupby(shards, lambda each: (each.dtypes, each.schema))]
+        parts = [
+            self._joined(list(run)) for _, run in itertools.groupby(shards, lambda each: (each.dtypes, each.schema))
+        ]
         return parts[0] if len(parts) == 1 else concatenate(parts)
 
 

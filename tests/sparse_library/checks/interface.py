@@ -5,7 +5,7 @@ import ctypes
 import numpy as np
 import scipy.sparse as sp
 
-from sparse.library import (
+from sparse_library.library import (
     BY_ROW,
     INVALID_VALUE,
     NOT_SUPPORTED,

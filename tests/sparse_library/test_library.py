@@ -14,7 +14,7 @@ GPU_KERNELS = {"SATEEN_LIBRARY_KERNELS": "portable"}
 
 
 def run_checks(module, env, *tool):
-    command = (*tool, sys.executable, "-m", "sparse.checks", module)
+    command = (*tool, sys.executable, "-m", "sparse_library.checks", module)
     assert "passed" in succeed(*command, env=env | {"OPENBLAS_NUM_THREADS": 1}, cwd=ROOT / "tests").stdout
 
 

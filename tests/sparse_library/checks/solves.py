@@ -7,8 +7,8 @@ import scipy.linalg
 import scipy.sparse as sp
 import scipy.sparse.linalg
 
-from sparse import matrices
-from sparse.library import (
+from sparse_library import matrices
+from sparse_library.library import (
     LETTERS,
     LOWER,
     OPERATIONS,

@@ -8,7 +8,7 @@ import numpy as np
 import scipy.io
 import scipy.sparse as sp
 
-from sparse.library import is_complex, numbers, random
+from sparse_library.library import is_complex, numbers, random
 
 POSITIVE_DEFINITE = ["airfoil", "bar", "knot", "unit_cube"]
 REAL = [*POSITIVE_DEFINITE, "recirc_flow", "local_disc_galerkin_diffusion"]

@@ -3,9 +3,9 @@
 import numpy as np
 import scipy.sparse as sp
 
-from sparse import matrices
-from sparse.checks import products, solves, structure
-from sparse.library import LOWER, PLAIN, TRANSPOSE, describe, numbers
+from sparse_library import matrices
+from sparse_library.checks import products, solves, structure
+from sparse_library.library import LOWER, PLAIN, TRANSPOSE, describe, numbers
 
 
 def check_product_of_two_batches():

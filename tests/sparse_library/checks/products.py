@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 import scipy.sparse as sp
 
-from sparse import matrices
-from sparse.library import (
+from sparse_library import matrices
+from sparse_library.library import (
     ADJOINT,
     BY_COLUMN,
     BY_ROW,

@@ -5,7 +5,7 @@ import pytest
 import scipy.io
 
 from harness import ROOT, SATEEN_CC, run, succeed
-from sparse import matrices
+from sparse_library import matrices
 
 pytestmark = pytest.mark.xdist_group("sparse")
 

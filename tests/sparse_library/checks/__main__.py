@@ -1,4 +1,4 @@
-"""`python -m sparse.checks MODULE...`, from tests/, runs each check_ function on the current device."""
+"""`python -m sparse_library.checks MODULE...`, from tests/, runs each check_ function on the current device."""
 
 import importlib
 import sys
@@ -6,7 +6,7 @@ import traceback
 
 failed = False
 for module in sys.argv[1:]:
-    for name, check in vars(importlib.import_module(f"sparse.checks.{module}")).items():
+    for name, check in vars(importlib.import_module(f"sparse_library.checks.{module}")).items():
         if name.startswith("check_"):
             try:
                 check()
