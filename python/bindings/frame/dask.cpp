@@ -1,7 +1,7 @@
 // What sateen.dask alone needs of sateen._frame.
 #include "bindings/frame/dask.h"
 
-#include "analytics/frame/hashing.h"
+#include "analytics/frame/partitioning.h"
 #include "libs/array/pool.h"
 
 namespace sateen::python {

@@ -13,7 +13,7 @@ _MOST_CPU_DEVICES = 64
 
 
 def worker_environments(devices: Sequence[DeviceLike] | None, count: int | None) -> list[dict[str, str]]:
-    """The variables that give each possible worker its device. A whole CPU is split to give as many as are asked for."""
+    """The variables that give each possible worker its device. A whole CPU is split into `count` devices."""
     names = device_names()
     if count is not None and (not isinstance(count, int) or count < 0):
         raise ValueError(f"n_workers is a count, not {count!r}")

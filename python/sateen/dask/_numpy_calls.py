@@ -1,7 +1,7 @@
 """NumPy's functions, which dask.array calls on its chunks, done by ours.
 
 NumPy hands a call to an array that has `__array_function__` and `__array_ufunc__`. To any other caller ours have
-neither, and `np.sin(x)` gives a NumPy array. Programs rely on that, so the two attributes are there for Dask's code alone.
+neither, and `np.sin(x)` gives a NumPy array. Programs rely on that, so only Dask's code sees the two.
 """
 
 import functools
