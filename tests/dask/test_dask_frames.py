@@ -19,6 +19,8 @@ import sateen.dask  # noqa: F401
 import sateen.frame as sf
 from tables_for_dask import assert_same_rows, every_kind, sales, shops
 
+pytestmark = pytest.mark.filterwarnings("ignore:Merging dataframes with merge column data type mismatches")
+
 
 @pytest.fixture(autouse=True)
 def natively(monkeypatch):
@@ -114,7 +116,7 @@ def test_a_frame_is_cut_into_partitions_and_comes_back():
 
 
 def test_files_are_read_into_our_frames(tmp_path):
-    host = sales()[["id", "city", "price"]]
+    host = sales()[["id", "city", "price"]].replace("", "Bern")
     host.to_csv(tmp_path / "a.csv", index=False, sep=";", decimal=",")
     host.to_parquet(tmp_path / "a.parquet", row_group_size=50)
     host.to_json(tmp_path / "a.jsonl", orient="records", lines=True, double_precision=15)

@@ -26,7 +26,7 @@ def _moved(chunk: Any) -> Array:
 
 
 def _full(shape: Any, fill_value: Any, dtype: Any, meta: object = None) -> Array:
-    return xp.full(shape, np.asarray(fill_value).astype(dtype)[()], dtype=dtype)
+    return xp.full(shape, np.asarray(fill_value).astype(dtype).item(), dtype=dtype)
 
 
 def _creation(value: int | None) -> Any:

@@ -1,14 +1,17 @@
 """A scheduler, and a worker for each of this machine's devices."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import distributed
+from distributed.comm.addressing import parse_address, parse_host_port
 
 from sateen._devices import DeviceLike, ordinal_of
 from sateen._devices import devices as all_devices
 from sateen.dask._worker import Limit, Worker, checked_device_limit, device_names, host_limit
 
+_LOOPBACK = "127.0.0.1"
 _MOST_CPU_DEVICES = 64
 
 
@@ -29,9 +32,9 @@ def worker_environments(devices: Sequence[DeviceLike] | None, count: int | None)
 
 
 class _Nanny(distributed.Nanny):
-    def __init__(self, *arguments: Any, environments: list[dict[str, str]], name: int, **options: Any) -> None:
+    def __init__(self, scheduler: str, environments: list[dict[str, str]], name: int, **options: Any) -> None:
         options["env"] = {**(options.get("env") or {}), **environments[name]}
-        super().__init__(*arguments, name=name, worker_class=Worker, **options)
+        super().__init__(scheduler, name=name, worker_class=Worker, **options)
 
 
 class LocalCluster(distributed.LocalCluster):
@@ -49,7 +52,7 @@ class LocalCluster(distributed.LocalCluster):
         threads_per_worker: int = 1,
         memory_limit: Limit = "auto",
         device_memory_limit: Limit = "auto",
-        host: str = "127.0.0.1",
+        host: str = _LOOPBACK,
         dashboard_address: str | None = ":8787",
         **options: Any,
     ) -> None:
@@ -57,18 +60,21 @@ class LocalCluster(distributed.LocalCluster):
             raise ValueError(
                 "each worker is a process of Sateen's on `host`: processes, worker_class and interface are fixed"
             )
+        host = host or _LOOPBACK
         self._environments = worker_environments(devices, n_workers)
         count = len(self._environments) if n_workers is None else n_workers
 
         # Dask takes an address with no host, and some with none at all, to mean every interface.
         def on_host(address: object) -> str:
             name, _, port = str(address).rpartition(":")
-            return f"{name or distributed.comm.get_address_host(host)}:{port}" if port.isdecimal() else str(address)
+            return (
+                f"{name or parse_host_port(parse_address(host)[1], 0)[0]}:{port}" if port.isdecimal() else str(address)
+            )
 
         scheduler = {"dashboard": dashboard_address is not None, **(options.pop("scheduler_kwargs", None) or {})}
         if options.get("worker_dashboard_address") is not None:
             options["worker_dashboard_address"] = on_host(options["worker_dashboard_address"])
-        super().__init__(
+        super().__init__(  # type: ignore[no-untyped-call]
             n_workers=count,
             threads_per_worker=threads_per_worker,
             memory_limit=host_limit(memory_limit, count or len(self._environments)),
@@ -87,10 +93,11 @@ class LocalCluster(distributed.LocalCluster):
             raise ValueError(
                 f"a worker needs a device of its own, and there are {len(self._environments)} for {n} workers"
             )
-        return super().scale(n, memory, cores)
+        return super().scale(n, memory, cores)  # type: ignore[no-untyped-call]
 
-    def adapt(self, *arguments: Any, maximum: float = float("inf"), **options: Any) -> Any:
-        return super().adapt(*arguments, maximum=min(maximum, len(self._environments)), **options)
+    def adapt(self, *arguments: Any, **options: Any) -> Any:
+        options["maximum"] = min(options.get("maximum", math.inf), len(self._environments))
+        return super().adapt(*arguments, **options)
 
     def new_worker_spec(self) -> dict[int, Any]:
         """A worker's name is the place of its device."""

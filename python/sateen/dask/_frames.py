@@ -7,12 +7,13 @@ from typing import Any
 import dask
 import dask.dataframe as dd
 import partd
+from dask._collections import new_collection
 from dask._dispatch import get_collection_type
 from dask.array.dispatch import percentile_lookup
 from dask.dataframe import backends, dispatch
 from dask.dataframe.dask_expr import _backends as expression_backends
-from dask.dataframe.dask_expr._collection import new_collection
 from dask.dataframe.dask_expr._expr import ToBackend
+from dask.dataframe.io.parquet.arrow import ArrowDatasetEngine
 from distributed.shuffle._pickle import pickle_bytelist, unpickle_bytestream
 
 from sateen import frame
@@ -35,7 +36,9 @@ class ToSateen(ToBackend):
 
 
 def _moved(collection: Any) -> Any:
-    return collection if isinstance(collection._meta, _OURS) else new_collection(ToSateen(collection, {}))
+    if isinstance(collection._meta, _OURS):
+        return collection
+    return new_collection(ToSateen(collection, {}))  # type: ignore[no-untyped-call]
 
 
 def _creation(name: str) -> Any:
@@ -85,7 +88,18 @@ def _decoded_together(parts: list[DataFrame]) -> Any:
     return dispatch.concat(parts) if parts else DataFrame()
 
 
+def _write_parquet_from_the_host() -> None:
+    """Dask's engine gives a partition straight to pyarrow, with no dispatch."""
+    write = vars(ArrowDatasetEngine)["write_partition"].__func__
+
+    def write_partition(engine: type, partition: Any, *arguments: Any, **options: Any) -> Any:
+        return write(engine, to_host(partition), *arguments, **options)
+
+    ArrowDatasetEngine.write_partition = classmethod(write_partition)  # type: ignore[method-assign, assignment]
+
+
 def register() -> None:
+    _write_parquet_from_the_host()
     for creation in (backends.dataframe_creation_dispatch, expression_backends.dataframe_creation_dispatch):
         creation.register_backend("sateen", Backend())
     for ours, collection in zip(_OURS, (dd.DataFrame, dd.Series, dd.Index), strict=True):

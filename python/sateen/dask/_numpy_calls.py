@@ -77,7 +77,7 @@ def _by_numpy(name: str, function: Function, arguments: tuple[Any, ...], options
 def _filled(value: object) -> Function:
     def like(x: Array, dtype: Any = None, shape: Any = None, fill_value: Any = value) -> Array:
         wanted = x.dtype if dtype is None else dtype
-        return xp.full(x.shape if shape is None else shape, np.asarray(fill_value).astype(wanted)[()], dtype=wanted)
+        return xp.full(x.shape if shape is None else shape, np.asarray(fill_value).astype(wanted).item(), dtype=wanted)
 
     return like
 

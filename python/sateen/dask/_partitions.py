@@ -33,7 +33,7 @@ def _as_number(value: object) -> float:
         time = pd.Timestamp(value) if isinstance(value, datetime.datetime | np.datetime64) else pd.Timedelta(value)
         return float((int(time.asm8.view("int64")) * _NANOSECONDS[time.unit] + 2**63) % 2**64 - 2**63)
     if isinstance(value, numbers.Complex | decimal.Decimal | np.bool):
-        return complex(value).real if abs(value) < 10**308 or abs(value) == np.inf else 0.0  # type: ignore[operator, arg-type]
+        return complex(value).real if abs(value) < 10**308 or abs(value) == np.inf else 0.0  # type: ignore[operator]
     return np.nan
 
 
@@ -143,4 +143,4 @@ def concatenate(
     if axis == 0 and all(each.ndim == tables[0].ndim for each in tables):
         tables = _alike(tables, ignore_order)
     # Dask passes `ignore_index` as leave to drop the labels, and its meta keeps them.
-    return frame.concat(tables, axis=axis, **({} if join == "outer" else {"join": join}))
+    return frame.concat(tables, axis=axis, join=join)

@@ -14,7 +14,7 @@ import numpy as np
 from dask.dataframe.backends import ShuffleGroupResult
 from dask.sizeof import sizeof
 from dask.tokenize import normalize_token
-from distributed.protocol import dask_deserialize, dask_serialize
+from distributed.protocol.serialize import dask_deserialize, dask_serialize
 from numpy.typing import NDArray
 
 from sateen import _frame, _native
@@ -51,7 +51,7 @@ def is_on_device(value: object) -> bool:
 
 
 def uploaded(host: NDArray[Any]) -> Array:
-    return _native.upload(np.require(host, requirements="CA"), _native.current_device())
+    return _native.upload(np.require(host, requirements=("C", "A")), _native.current_device())
 
 
 def host_column(column: _frame.Column) -> HostColumn:
@@ -103,7 +103,7 @@ def pack(value: object) -> Buffers:
     text = io.BytesIO()
     buffers: list[pickle.PickleBuffer] = []
     _Pickler(text, protocol=5, buffer_callback=buffers.append).dump(value)
-    return [np.frombuffer(each, np.uint8) for each in (text.getvalue(), *(each.raw() for each in buffers))]
+    return [np.frombuffer(each, np.uint8) for each in (text.getbuffer(), *(each.raw() for each in buffers))]
 
 
 def unpack(buffers: Sequence[Any]) -> Any:

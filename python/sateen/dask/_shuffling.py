@@ -1,8 +1,8 @@
-"""Dask's peer-to-peer shuffle, with a partition put in order on its device.
+"""Dask's peer-to-peer shuffles, for our frames and arrays.
 
-Dask's own run merges each partition with a table of workers, and sorts it three times on the host. This one copies it
-to the host once, already in order, where Arrow cuts the columns into shards and later joins them. Dask still sends
-the shards, keeps them on disk, and starts again when a worker is lost.
+Dask's own run for frames merges each partition with a table of workers, and sorts it three times on the host. Ours
+puts it in order on its device and copies it to the host once, where Arrow cuts the columns into shards and later
+joins them. Dask still sends the shards, keeps them on disk, and starts again when a worker is lost.
 """
 
 import dataclasses
@@ -15,13 +15,16 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from distributed.shuffle import _rechunk, _shuffle
 from distributed.shuffle._exceptions import DataUnavailable
 from distributed.shuffle._pickle import pickle_bytelist, unpickle_bytestream
-from distributed.shuffle._shuffle import DataFrameShuffleRun, DataFrameShuffleSpec
+from distributed.shuffle._rechunk import ArrayRechunkRun, convert_chunk
+from distributed.shuffle._shuffle import DataFrameShuffleRun
 
 from sateen import _native
+from sateen._native import Array
 from sateen.dask._partitions import concatenate, order_by
-from sateen.dask._serializing import device_column, host_column
+from sateen.dask._serializing import device_column, host_column, uploaded
 from sateen.frame import DataFrame, Index
 from sateen.frame._column import Column, Kind, is_same_dtype, kind_of
 from sateen.frame._fallback import pd
@@ -140,15 +143,29 @@ class _Run(DataFrameShuffleRun):
         return parts[0] if len(parts) == 1 else concatenate(parts)
 
 
+class _EitherRun(DataFrameShuffleRun):
+    def __new__(cls, **options: Any) -> Any:
+        return (_Run if isinstance(options["meta"], DataFrame) else DataFrameShuffleRun)(**options)
+
+
+class _RechunkRun(ArrayRechunkRun):
+    """The shards of one of our arrays travel as NumPy's, marked by one more number in their places."""
+
+    def _shard_partition(self, data: Any, partition_id: Any) -> Any:
+        if not isinstance(data, Array):
+            return super()._shard_partition(data, partition_id)
+        return {
+            address: (source, [(output, ((*place, 0), shard)) for output, (place, shard) in shards])
+            for address, (source, shards) in super()._shard_partition(data.get(), partition_id).items()
+        }
+
+    def _get_output_partition(self, partition_id: Any, key: Any, **_: Any) -> Any:
+        shards = [each for part in self._read_from_disk(partition_id) for each in part]
+        chunk = convert_chunk([[(place[: shard.ndim], shard) for place, shard in shards]])
+        return uploaded(chunk) if any(len(place) > shard.ndim for place, shard in shards) else chunk
+
+
 def register() -> None:
-    """Dask has no dispatch for the class of a run, so the method that makes one is wrapped."""
-    create = DataFrameShuffleSpec.create_run_on_worker
-
-    def create_run(spec: DataFrameShuffleSpec, *arguments: Any, **options: Any) -> Any:
-        run = create(spec, *arguments, **options)
-        if isinstance(spec.meta, DataFrame):
-            run.__class__ = _Run
-            run._disk_buffer._read = run.read  # type: ignore[union-attr]
-        return run
-
-    DataFrameShuffleSpec.create_run_on_worker = create_run  # type: ignore[method-assign, assignment]
+    """Dask has no dispatch for the class of a run, so ours take the names of its own."""
+    vars(_shuffle)["DataFrameShuffleRun"] = _EitherRun
+    vars(_rechunk)["ArrayRechunkRun"] = _RechunkRun

@@ -4,9 +4,10 @@ import argparse
 import asyncio
 import signal
 import sys
+from typing import Any
 
 import distributed
-from distributed.comm import get_address_host
+from distributed.comm.addressing import get_address_host
 from distributed.utils import get_ip, get_ip_interface
 
 import sateen
@@ -39,7 +40,7 @@ async def _serve(options: argparse.Namespace) -> None:
     environments = worker_environments(None, options.nworkers)[: options.nworkers]
     if not environments or options.nthreads < 1:
         raise ValueError("--nworkers and --nthreads are at least 1")
-    limits = {
+    limits: dict[str, Any] = {
         "memory_limit": host_limit(options.memory_limit, len(environments)),
         "device_memory_limit": checked_device_limit(options.device_memory_limit),
     }
