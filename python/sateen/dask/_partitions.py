@@ -123,7 +123,7 @@ def _alike(tables: list[Any], ignore_order: bool) -> list[Any]:
         for place in range(first._index.nlevels):
             unite(levels, [place] * len(tables))
         indexes = [
-            each if own == each._levels else Index._from_levels(own, each._names, each._device)
+            each if own == each._levels else Index._from_levels(own, each._names, each._device, each._is_multi)
             for each, own in zip(indexes, levels, strict=True)
         ]
     return [each._like(own, index) for each, own, index in zip(tables, columns, indexes, strict=True)]

@@ -20,8 +20,9 @@ from numpy.typing import NDArray
 from sateen import _frame, _native
 from sateen._native import Array
 from sateen.array.sparse import csr_array
-from sateen.frame import DataFrame, Index, Series
+from sateen.frame import DataFrame, Index, Series, from_pandas
 from sateen.frame._column import Column, Kind
+from sateen.frame._fallback import pd
 
 Buffers = list[NDArray[np.uint8]]
 # A column's values, validity and offsets.
@@ -67,11 +68,22 @@ def device_column(parts: HostColumn) -> _frame.Column:
     return _frame.Column(uploaded(parts[0]), *(None if each is None else uploaded(each) for each in parts[1:]))
 
 
-def _index(labels: Any, names: list[Any]) -> Index:
-    device = _native.current_device()
-    if isinstance(labels, list):
-        return Index._from_levels(labels, names, device)
-    return Index._from_pandas(labels, device)
+def _index_of_levels(levels: list[Column], names: list[Any], is_multi: bool) -> Index:
+    return Index._from_levels(levels, names, _native.current_device(), is_multi)
+
+
+def _index_of_rows(whole: range, rows: Array, names: list[Any]) -> Index:
+    return from_pandas(pd.RangeIndex.from_range(whole, names[0]))._take(rows)  # type: ignore[no-any-return]
+
+
+def _reduced_index(index: Index) -> tuple[Any, ...]:
+    """From wherever the labels are, since the device may have no room to work out their columns."""
+    labels = index._labels
+    if labels.host is None and labels.levels is not None:
+        return _index_of_levels, (labels.levels, index._names, index._is_multi)
+    if labels.host is None and labels.origin is not None and isinstance(labels.origin.host, range):
+        return _index_of_rows, (labels.origin.host, labels.rows, index._names)
+    return from_pandas, (index._pandas(),)
 
 
 def _reduced(value: object) -> tuple[Any, ...] | None:
@@ -84,7 +96,7 @@ def _reduced(value: object) -> tuple[Any, ...] | None:
             else (_column, (host_column(value.data), value.dtype))
         )
     if isinstance(value, Index):
-        return _index, (value._levels if value._labels.host is None else value._pandas(), value._names)
+        return _reduced_index(value)
     if isinstance(value, Series):
         return Series._of, (value._column, value._index, value.name)
     return (DataFrame._of, (value._columns, value._labels, value._index)) if isinstance(value, DataFrame) else None
@@ -122,9 +134,9 @@ def _column_bytes(column: Column) -> int:
 def _bytes(value: DataFrame | Index | Series) -> int:
     if not isinstance(value, Index):
         return 500 + _bytes(value._index) + sum(map(_column_bytes, value._columns))
-    if value._labels.levels is None:
-        return 100 if value._range is not None else int(sizeof(value._labels.host))
-    return 100 + sum(map(_column_bytes, value._levels))
+    labels = value._labels
+    own = labels.host if labels.rows is None else labels.rows
+    return int(sizeof(own)) + sum(map(_column_bytes, labels.levels or ()))
 
 
 def _frames_of(value: object) -> tuple[dict[str, Any], list[memoryview]]:

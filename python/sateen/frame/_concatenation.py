@@ -48,7 +48,9 @@ def _end_to_end(tables: list[Table], keys: Any, names: Any) -> Index:
         return Index._from_levels(levels, shared_names(indexes), device, first._is_multi)
     outer = pd.Index(keys)
     require_that(outer.nlevels == 1 and len(outer) == len(tables) and outer.is_unique, "those keys")
-    sources = xp.repeat(xp.arange(len(tables), device=device), xp.asarray([len(each) for each in tables], device=device))
+    sources = xp.repeat(
+        xp.arange(len(tables), device=device), xp.asarray([len(each) for each in tables], device=device)
+    )
     names = [outer.name] if names is None else list(names)
     require_that(len(names) in (1, len(levels) + 1), "those names")
     names = names + shared_names(indexes) if len(names) == 1 else names
@@ -60,7 +62,9 @@ def _end_to_end(tables: list[Table], keys: Any, names: Any) -> Index:
 def _in_all(frames: list[Any], join: str, sort: bool) -> tuple[Any, list[Column]]:
     first, device = frames[0], frames[0]._device
     if not sort and all(each._labels.identical(first._labels) for each in frames):
-        return first._labels, [stacked(parts, device) for parts in zip(*(each._columns for each in frames), strict=True)]
+        return first._labels, [
+            stacked(parts, device) for parts in zip(*(each._columns for each in frames), strict=True)
+        ]
     require_that(all(each._labels.is_unique and each._labels.nlevels == 1 for each in frames), "those columns")
     labels = pd.concat([pd.DataFrame(columns=each._labels) for each in frames], join=join, sort=sort).columns
     columns = []
@@ -68,7 +72,9 @@ def _in_all(frames: list[Any], join: str, sort: bool) -> tuple[Any, list[Column]
         found = {k: each._columns[each._place(label)] for k, each in enumerate(frames) if label in each}
         model = next(iter(found.values()))
         if len(found) < len(frames):
-            is_plain = all(is_same_dtype(each.dtype, model.dtype) and each.kind is not Kind.HOST for each in found.values())
+            is_plain = all(
+                is_same_dtype(each.dtype, model.dtype) and each.kind is not Kind.HOST for each in found.values()
+            )
             require_that(is_plain and all(map(len, frames)) and model.dtype != np.dtype(bool), "columns that some lack")
         parts = [found[k] if k in found else absent(model, len(each), device) for k, each in enumerate(frames)]
         columns.append(stacked(parts, device))
@@ -97,7 +103,9 @@ def _concatenated(
     first = tables[0]
     require_that(all(each.ndim == first.ndim for each in tables), "a Series with a DataFrame")
     # A frame that has nothing is where a loop starts.
-    tables = [each for each in tables if each.ndim == 1 or each.shape != (0, 0) or keys is not None or join == "inner"] or tables
+    tables = [
+        each for each in tables if each.ndim == 1 or each.shape != (0, 0) or keys is not None or join == "inner"
+    ] or tables
     index = Index._counting(sum(map(len, tables)), first._device) if ignore_index else _end_to_end(tables, keys, names)
     if isinstance(first, Series):
         name = first.name if all(each.name == first.name for each in tables) else None

@@ -77,7 +77,9 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
             frame = cls._assembled(dict(enumerate(parts)), index, None)
             frame.columns = range(len(parts)) if columns is None else columns
             return frame
-        require_that(columns is None and not any(isinstance(each, dict | pd.Series) for each in data.values()), "that data")
+        require_that(
+            columns is None and not any(isinstance(each, dict | pd.Series) for each in data.values()), "that data"
+        )
         first = next(each for each in data.values() if isinstance(each, Table | Index | Array))
         device = first._ordinal if isinstance(first, Array) else first._device
         indexes = [each._index for each in data.values() if isinstance(each, Table)]
@@ -199,10 +201,16 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
             column = line_of(np.array(found), self._device)
         else:
             dtypes = {str(each.dtype) for each in self._columns}
-            require_that(len(self) and types and all(each.kind is not Kind.MASKED for each in self._columns), "those types")
+            require_that(
+                len(self) and types and all(each.kind is not Kind.MASKED for each in self._columns), "those types"
+            )
             require_that(len(dtypes) > 1 or self._columns[0].kind is Kind.STRING, "those types")
-            require_that(len({each.kind for each in self._columns}) > 1 or np.bool in types or len(dtypes) == 1, "those types")
-            column = Column.from_pandas(pd.Series(found, dtype=object if len(dtypes) > 1 else self._columns[0].dtype), self._device)
+            require_that(
+                len({each.kind for each in self._columns}) > 1 or np.bool in types or len(dtypes) == 1, "those types"
+            )
+            column = Column.from_pandas(
+                pd.Series(found, dtype=object if len(dtypes) > 1 else self._columns[0].dtype), self._device
+            )
         return Series._of(column, Index._from_pandas(self._labels, self._device), name)
 
     def _row(self, row: int) -> Series:
@@ -296,7 +304,11 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
             return Series._of(self._columns[place], self._index, key) if is_own else self._series(place)
         found = self._as_modelled(self._model()[key])
         first = found._labels[0]
-        if self._labels.nlevels > 1 and len(found._columns) == 1 and (first[0] if isinstance(first, tuple) else first) == "":
+        if (
+            self._labels.nlevels > 1
+            and len(found._columns) == 1
+            and (first[0] if isinstance(first, tuple) else first) == ""
+        ):
             return Series._of(found._columns[0], self._index, key)
         return found
 
@@ -344,7 +356,9 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
         value = self._own(value)
         require_that(pd.api.types.is_scalar(value) or hasattr(value, "__len__"), "that value")
         if isinstance(key, DataFrame):
-            require_that(pd.api.types.is_scalar(value) and all(each.dtype == "float64" for each in self._columns), "a mask")
+            require_that(
+                pd.api.types.is_scalar(value) and all(each.dtype == "float64" for each in self._columns), "a mask"
+            )
             require_that(type(value) in (int, float), "that value")
             self._columns = self._where(key, value, False)._columns
         elif is_by_position(key) or self._flags_of(key) is not None:
@@ -398,7 +412,9 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
         index, columns = self._by_axis(mapper, axis, index, columns)
         frame, labels = self.copy(), self._labels
         if type(columns) is dict and errors == "ignore" and labels.dtype == "str":
-            frame._labels = pd.Index([columns.get(each, each) for each in labels.tolist()], name=labels.name, tupleize_cols=False)
+            frame._labels = pd.Index(
+                [columns.get(each, each) for each in labels.tolist()], name=labels.name, tupleize_cols=False
+            )
         elif columns is not None:
             frame._labels = pd.DataFrame(columns=labels).rename(columns=to_host(columns), errors=errors).columns
         if index is not None:
@@ -435,7 +451,9 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
     @native
     def squeeze(self, axis: Any = None) -> Any:
         rows = 0 if len(self) == 1 and (axis is None or not is_across(axis)) else slice(None)
-        return self.iloc._get((rows, 0 if len(self._columns) == 1 and (axis is None or is_across(axis)) else slice(None)))
+        return self.iloc._get(
+            (rows, 0 if len(self._columns) == 1 and (axis is None or is_across(axis)) else slice(None))
+        )
 
     @native
     def set_index(self, keys: Any, *, drop: bool = True, append: bool = False) -> Self:
@@ -502,7 +520,9 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
         found: Any = xp.full(len(self), 0 if thresh is not NO_DEFAULT else how != "all", device=self._device)
         for column in columns:
             present = is_present(column, self._device)
-            found = found + present if thresh is not NO_DEFAULT else found | present if how == "all" else found & present
+            found = (
+                found + present if thresh is not NO_DEFAULT else found | present if how == "all" else found & present
+            )
         return self._take(rows_where(found if thresh is NO_DEFAULT else found >= thresh), ignore_index)
 
     @native
@@ -546,7 +566,12 @@ class DataFrame(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, S
 
     @native
     def value_counts(
-        self, subset: Any = None, normalize: bool = False, sort: bool = True, ascending: bool = False, dropna: bool = True
+        self,
+        subset: Any = None,
+        normalize: bool = False,
+        sort: bool = True,
+        ascending: bool = False,
+        dropna: bool = True,
     ) -> Any:
         from sateen.frame._grouping import Grouping
 

@@ -85,7 +85,9 @@ class Transforms(Grouped):
             if is_integer(part):
                 flags = flags | (places == from_start(part))
                 continue
-            is_plain = isinstance(part, slice) and all(each is None or is_integer(each) for each in (part.start, part.stop))
+            is_plain = isinstance(part, slice) and all(
+                each is None or is_integer(each) for each in (part.start, part.stop)
+            )
             require_that(is_plain and (part.step is None or (is_integer(part.step) and part.step > 0)), "those places")
             start = from_start(part.start or 0)
             start = start if isinstance(start, int) else xp.maximum(start, 0)
@@ -166,7 +168,9 @@ class Transforms(Grouped):
 
     @native
     def rank(self, method: str = "average", ascending: bool = True, na_option: str = "keep", pct: bool = False) -> Any:
-        return self._for_rows(lambda each: _aggregation.ranks(self._groups, each, method, ascending, na_option, pct, False))
+        return self._for_rows(
+            lambda each: _aggregation.ranks(self._groups, each, method, ascending, na_option, pct, False)
+        )
 
     def _carried(self, looks_ahead: bool, limit: int | None) -> Any:
         return self._for_rows(

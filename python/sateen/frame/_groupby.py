@@ -41,7 +41,11 @@ def _options_of(name: str, arguments: tuple[Any, ...], given: dict[str, Any]) ->
     if not arguments and not given:
         return {}
     options = dict(zip(_OPTIONS[name], arguments, strict=False)) | given
-    if len(options) != len(arguments) + len(given) or not options.keys() <= {*_OPTIONS[name], "engine", "engine_kwargs"}:
+    if len(options) != len(arguments) + len(given) or not options.keys() <= {
+        *_OPTIONS[name],
+        "engine",
+        "engine_kwargs",
+    }:
         raise Mistake("those arguments")
     require_that(options.pop("engine", None) in (None, "cython") and not options.pop("engine_kwargs", None), "engines")
     return options
@@ -119,7 +123,9 @@ class GroupBy(Transforms):
         if not self._is_series:
             return Column.of(sizes), None
         values = self._values
-        is_nullable = values._column.kind is Kind.MASKED or str(values.dtype) == "string" and values.dtype.storage == "pyarrow"
+        is_nullable = (
+            values._column.kind is Kind.MASKED or str(values.dtype) == "string" and values.dtype.storage == "pyarrow"
+        )
         require_that(values._column.kind is not Kind.HOST or isinstance(values.dtype, np.dtype), values.dtype)
         return Column(_frame.Column(sizes), masked_dtype(sizes.dtype)) if is_nullable else Column.of(sizes), values.name
 
@@ -135,7 +141,11 @@ class GroupBy(Transforms):
         if self._is_series:
             require_that(named or isinstance(func, list), "that function")
             column = self._values._column
-            pairs = named.items() if named else [each if isinstance(each, tuple) else (_name_of(each), each) for each in func]
+            pairs = (
+                named.items()
+                if named
+                else [each if isinstance(each, tuple) else (_name_of(each), each) for each in func]
+            )
             return [(label, column, each) for label, each in pairs]
         frame = self._selected
         if named:
@@ -218,7 +228,9 @@ class GroupBy(Transforms):
             require_that(self._options["as_index"], "one value for each group with as_index=False")
             return Series._of(self._spread(found), index, values.name if self._is_series else None)
         require_that(not self._is_series, "a Series for each group")
-        return self._for_groups(DataFrame._of([self._spread(each) for each in found.values()], pd.Index(list(found)), index))
+        return self._for_groups(
+            DataFrame._of([self._spread(each) for each in found.values()], pd.Index(list(found)), index)
+        )
 
     @native
     def filter(self, func: Any) -> Any:
@@ -244,7 +256,9 @@ class GroupBy(Transforms):
 
     def _covariances(self, other: Any, ddof: int | None, least: int | None, numeric_only: bool) -> Any:
         values = self._numeric(numeric_only)
-        require_that(self._options["as_index"] and len(self._groups) and not self._grouper.has_unobserved, "those groups")
+        require_that(
+            self._options["as_index"] and len(self._groups) and not self._grouper.has_unobserved, "those groups"
+        )
 
         def between(a: Column, b: Column) -> Column:
             return self._spread(Column.of(_aggregation.covariances(self._groups, a, b, ddof, least or 1)))
@@ -264,18 +278,28 @@ class GroupBy(Transforms):
         return self._covariances(other, None, min_periods, numeric_only)
 
     @native
-    def cov(self, other: Any = None, *, min_periods: int | None = None, ddof: int = 1, numeric_only: bool = False) -> Any:
+    def cov(
+        self, other: Any = None, *, min_periods: int | None = None, ddof: int = 1, numeric_only: bool = False
+    ) -> Any:
         return self._covariances(other, 1 if ddof is None else ddof, min_periods, numeric_only)
 
     @native
     def value_counts(
-        self, *, subset: Any = None, normalize: bool = False, sort: bool = True, ascending: bool = False, dropna: bool = True
+        self,
+        *,
+        subset: Any = None,
+        normalize: bool = False,
+        sort: bool = True,
+        ascending: bool = False,
+        dropna: bool = True,
     ) -> Any:
         grouping, values, device = self._grouper, self._values, self._device
         require_that(not grouping.lacking and len(values) and grouping.sorts == self._options["sort"], "those groups")
         frame = values.to_frame(values.name) if self._is_series else values
         require_that(subset is None or (isinstance(subset, list) and all(map(frame._has, subset))), "that subset")
-        places = [k for k, label in enumerate(frame) if label not in grouping.labels and (subset is None or label in subset)]
+        places = [
+            k for k, label in enumerate(frame) if label not in grouping.labels and (subset is None or label in subset)
+        ]
         require_that(places and (subset is None or len(places) == len(subset)), "those columns")
         width, keys = len(grouping.keys), grouping.keys + [frame._columns[k] for k in places]
         names = grouping.names + ([values.name] if self._is_series else [frame._labels[k] for k in places])

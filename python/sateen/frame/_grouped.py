@@ -29,7 +29,10 @@ class Grouped(Mirror):
     def __init__(self, table: Table, by: Any, level: Any, options: dict[str, bool]) -> None:
         if isinstance(by, Grouping):
             require_that(len(by.table) == len(table) and not by.lacking, "those keys")
-            grouping, by = by.for_table(table), [Index._from_levels([key], [name], by.device) for key, name in zip(by.keys, by.names, strict=True)]
+            grouping, by = (
+                by.for_table(table),
+                [Index._from_levels([key], [name], by.device) for key, name in zip(by.keys, by.names, strict=True)],
+            )
         else:
             grouping = Grouping(table, by, level, options)
         if not options["as_index"] and table.ndim == 1:
@@ -93,7 +96,9 @@ class Grouped(Mirror):
                 return self._pandas_of([])
             if name in ("agg", "aggregate") and len(arguments) == 1 and isinstance(arguments[0], dict):
                 return self._pandas_of(list(arguments[0]))
-            sources = [each[0] if isinstance(each, tuple) else getattr(each, "column", None) for each in options.values()]
+            sources = [
+                each[0] if isinstance(each, tuple) else getattr(each, "column", None) for each in options.values()
+            ]
             if name in ("agg", "aggregate") and not arguments and sources:
                 return self._pandas_of(sources)
         return self._pandas()
@@ -184,13 +189,18 @@ class Grouped(Mirror):
     def _by_key(self, part: Callable[[int, int], Any], has_unobserved: bool) -> dict[Hashable, Any]:
         grouping = self._grouper
         is_one = len(grouping.keys) == 1
-        require_that(is_one or all(each.present() is None or each.data.presence().all() for each in grouping.keys), "missing keys")
+        require_that(
+            is_one or all(each.present() is None or each.data.presence().all() for each in grouping.keys),
+            "missing keys",
+        )
         pairs = zip(grouping.index.tolist(), self._bounds(), strict=True)
         return {key: part(first, count) for key, (first, count) in pairs if count or (has_unobserved and is_one)}
 
     @property
     def groups(self) -> Any:
-        return self._property("groups", lambda: self._by_key(self._table._index._take(self._grouper.ordered_rows)._slice, True))
+        return self._property(
+            "groups", lambda: self._by_key(self._table._index._take(self._grouper.ordered_rows)._slice, True)
+        )
 
     @property
     def indices(self) -> Any:

@@ -174,7 +174,9 @@ class Grouping:
         levels, slots = combinations(self.keys, self.expands, groups, self.sorts, self.keeps_missing)
         if all(self.expands):
             return levels, slots
-        order = _frame.sort_order([(each.data, False, False) for each in levels]) if self.sorts else observed_first(slots)
+        order = (
+            _frame.sort_order([(each.data, False, False) for each in levels]) if self.sorts else observed_first(slots)
+        )
         return [each.take(order) for each in levels], slots[order]
 
     @property

@@ -445,7 +445,9 @@ def _add_by_series(name: str, gives: str) -> None:
             arguments = (arguments[0]._series(),)
         require_that(self._is_multi or self._levels[0].kind is not Kind.MASKED, "nullable labels")
         result = getattr(self._series(), name)(*arguments, **options)
-        return result.to_numpy(copy=True) if gives == "array" else self._of_series(result) if gives == "index" else result
+        return (
+            result.to_numpy(copy=True) if gives == "array" else self._of_series(result) if gives == "index" else result
+        )
 
     setattr(Index, name, native(method, name))
 

@@ -85,7 +85,11 @@ class Locator:
         names = key[1] if isinstance(key[1], list) else [key[1]]
         if self._name == "iloc":
             count = len(table._columns)
-            return [each % count for each in names] if all(is_integer(each) and 0 <= each < count for each in names) else None
+            return (
+                [each % count for each in names]
+                if all(is_integer(each) and 0 <= each < count for each in names)
+                else None
+            )
         if not table._labels.is_unique or not all(isinstance(each, str) and each in table for each in names):
             return None
         return [place for place, label in enumerate(table._labels) if label in names]

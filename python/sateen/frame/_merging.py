@@ -175,7 +175,9 @@ def _through_pandas(left: DataFrame, right: DataFrame, on: list[Any], how: str, 
     rows = [found._series(found._place(place)).fillna(-1).astype("int64")._column.values for place in places]
     here, there = (Side(each, bool((each < 0).any())) for each in rows)
     right = right._without(on)
-    own = [found[label]._column if label in on else here.of(each) for label, each in zip(left, left._columns, strict=True)]
+    own = [
+        found[label]._column if label in on else here.of(each) for label, each in zip(left, left._columns, strict=True)
+    ]
     labels = _labels_for(left._labels, right._labels, suffixes)
     return DataFrame._of([*own, *map(there.of, right._columns)], labels, found._index)
 
@@ -237,7 +239,9 @@ def merge(
             keys = keys if left_index and right_index else [_comparable(each) for each in keys]
         except Unsupported as error:
             labels = [key.label for key in keys]
-            is_plain = all(key.left_label == key.right_label and left._has(key.label) and right._has(key.label) for key in keys)
+            is_plain = all(
+                key.left_label == key.right_label and left._has(key.label) and right._has(key.label) for key in keys
+            )
             if isinstance(error, Mistake) or not is_plain or indicator or validate or how not in _KINDS[:4]:
                 raise
             report("merge", error)

@@ -80,7 +80,9 @@ def _across(columns: Sequence[Column], name: str, device: int) -> Column:
         return Column.of(best)
     require_that(name in ("sum", "mean"), "rows")
     wide = values[0].dtype if is_real else float if name == "mean" else "uint64" if values[0].dtype.kind == "u" else int
-    total = functools.reduce(xp.add, [xp.where(each == each, each, 0.0) if is_real else each.astype(wide) for each in values])
+    total = functools.reduce(
+        xp.add, [xp.where(each == each, each, 0.0) if is_real else each.astype(wide) for each in values]
+    )
     return Column.of(total if name == "sum" else total / _across(columns, "count", device).values.astype(wide))
 
 
@@ -112,7 +114,9 @@ def _description(table: Table, column: Column, shares: list[float], names: list[
     else:
         found |= {name: reduced(column, "quantile", device, q=share) for name, share in zip(names, shares, strict=True)}
     found["max"] = reduced(column, "max", device)
-    return pd.Series(found, dtype=object if column.kind in TEMPORAL else float if column.kind is Kind.NUMBER else "Float64")
+    return pd.Series(
+        found, dtype=object if column.kind in TEMPORAL else float if column.kind is Kind.NUMBER else "Float64"
+    )
 
 
 class Reductions(Table):

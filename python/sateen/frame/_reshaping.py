@@ -33,13 +33,17 @@ def melt(
     *,
     ignore_index: bool = True,
 ) -> DataFrame:
-    require_that(isinstance(frame, DataFrame) and frame._labels.nlevels == 1 and frame._labels.is_unique, "those columns")
+    require_that(
+        isinstance(frame, DataFrame) and frame._labels.nlevels == 1 and frame._labels.is_unique, "those columns"
+    )
     kept = _listed(id_vars)
     melted = [each for each in dict.fromkeys(frame if value_vars is None else _listed(value_vars)) if each not in kept]
     if not all(map(frame._has, kept + melted)) or value_name in frame:
         raise Mistake("those labels")
     labels = [*kept, var_name or frame._labels.name or "variable", value_name]
-    require_that(melted and all(map(pd.api.types.is_scalar, labels)) and len(set(labels)) == len(labels), "those labels")
+    require_that(
+        melted and all(map(pd.api.types.is_scalar, labels)) and len(set(labels)) == len(labels), "those labels"
+    )
     places = counting(len(frame) * len(melted), frame._device)
     rows, sources = places % max(len(frame), 1), places // max(len(frame), 1)
     values = frame[melted]
@@ -54,7 +58,10 @@ def stacked_frame(frame: DataFrame) -> Series:
     device, width = frame._device, len(frame._columns)
     places = counting(frame.size, device)
     rows, sources = places // width, places % width
-    levels = [*(each.take(rows) for each in frame._index._levels), Column.from_pandas(frame._labels, device).take(sources)]
+    levels = [
+        *(each.take(rows) for each in frame._index._levels),
+        Column.from_pandas(frame._labels, device).take(sources),
+    ]
     index = Index._from_levels(levels, [*frame._index._names, frame._labels.name], device)
     index._labels.keeps_order = True
     return Series._of(stacked(frame._columns, device).take(sources * len(frame) + rows), index, None)
@@ -101,7 +108,9 @@ def unstacked(table: Table, level: Any, fill_value: Any) -> DataFrame:
     return DataFrame._of(columns, labels, index._only(down)._take(rows.first_rows))
 
 
-def _narrowly(name: str, attempt: Callable[[], Any], data: Any, named: list[Any], /, *arguments: Any, **options: Any) -> Any:
+def _narrowly(
+    name: str, attempt: Callable[[], Any], data: Any, named: list[Any], /, *arguments: Any, **options: Any
+) -> Any:
     """If it is not native, pandas is given only the columns that are named, or with no names, all."""
     try:
         require_that(isinstance(data, DataFrame) and data._labels.nlevels == 1 and data._labels.is_unique, "that data")
@@ -184,10 +193,14 @@ def pivot_table(
 
     def attempt() -> Any:
         require_that(dropna and sort and not options and all(map(data._has, down + across)), "those arguments")
-        require_that(observed or all(each.kind is not Kind.CATEGORY for each in data._subset(down + across)), "categories")
+        require_that(
+            observed or all(each.kind is not Kind.CATEGORY for each in data._subset(down + across)), "categories"
+        )
         if isinstance(aggfunc, list):
             require_that(not margins, "margins of several functions")
-            return concat([_pivoted(data, values, down, across, each, fill_value) for each in aggfunc], axis=1, keys=aggfunc)
+            return concat(
+                [_pivoted(data, values, down, across, each, fill_value) for each in aggfunc], axis=1, keys=aggfunc
+            )
         table = _pivoted(data, values, down, across, aggfunc, fill_value)
         if not margins:
             return table
@@ -200,7 +213,9 @@ def pivot_table(
 
 
 @native_function
-def crosstab(index: Any, columns: Any, *, margins: bool = False, margins_name: str = "All", normalize: Any = False) -> Any:
+def crosstab(
+    index: Any, columns: Any, *, margins: bool = False, margins_name: str = "All", normalize: Any = False
+) -> Any:
     down, across = (each if isinstance(each, list) else [each] for each in (index, columns))
     keys = down + across
     require_that(all(isinstance(each, Series) and each._index._is_like(keys[0]._index) for each in keys), "those keys")

@@ -11,7 +11,18 @@ from sateen.frame._arithmetic import TICKS_IN_SECOND, unit_of
 from sateen.frame._column import Column, Kind, counting
 from sateen.frame._concatenation import concat
 from sateen.frame._dataframe import DataFrame
-from sateen.frame._fallback import Arguments, Mirror, Options, Unsupported, from_host, native, pd, report, require_that, to_host
+from sateen.frame._fallback import (
+    Arguments,
+    Mirror,
+    Options,
+    Unsupported,
+    from_host,
+    native,
+    pd,
+    report,
+    require_that,
+    to_host,
+)
 from sateen.frame._grouped import Grouped
 from sateen.frame._table import Table, as_list
 from sateen.frame._values import has_missing, is_present
@@ -124,7 +135,9 @@ class Rolling(Deferred):
     def _settings(self) -> tuple[Any, ...]:
         try:
             if self._name == "expanding":
-                return (lambda min_periods=1: (None, min_periods, False, None, "right"))(*self._arguments, **self._options)
+                return (lambda min_periods=1: (None, min_periods, False, None, "right"))(
+                    *self._arguments, **self._options
+                )
             settings = _settings(*self._arguments, **self._options)
         except TypeError:
             raise Unsupported("those arguments") from None
@@ -136,7 +149,9 @@ class Rolling(Deferred):
         grouped, on = source if isinstance(source, Grouped) else None, settings[3]
         whole: Any = source if grouped is None else grouped._table
         require_that(self._selection is None or (whole.ndim == 2 and is_integer(ddof)), "that selection")
-        table: Any = whole[self._selection] if self._selection is not None else whole if grouped is None else grouped._values
+        table: Any = (
+            whole[self._selection] if self._selection is not None else whole if grouped is None else grouped._values
+        )
         table = table._numeric() if numeric_only and on is None else table
         require_that(on is None or (whole.ndim == 2 and whole._has(on) and not numeric_only), "that `on`")
         times = whole._keys([on])[0] if on is not None else None
@@ -146,7 +161,9 @@ class Rolling(Deferred):
         if grouped is not None:
             grouping = grouped._grouper
             require_that(len(grouping.groups) and (grouping.slots is None or grouping.sorts), "those groups")
-            require_that(grouped._options["as_index"] and (on is None or table.ndim == 1 or on in table), "those groups")
+            require_that(
+                grouped._options["as_index"] and (on is None or table.ndim == 1 or on in table), "those groups"
+            )
             require_that(on is None or self._selection is not None or table.ndim == 2, "that `on`")
             rows, sizes = grouping.ordered_rows, grouping.groups.sizes()
             times, index = None if times is None else times.take(rows), grouped._keyed_index(rows)

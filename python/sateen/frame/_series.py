@@ -289,7 +289,9 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
         ignore_index: bool = False,
         key: Any = None,
     ) -> Self:
-        return self._sorted(self._columns if key is None else [self._keyed(key, self)], ascending, na_position, ignore_index)
+        return self._sorted(
+            self._columns if key is None else [self._keyed(key, self)], ascending, na_position, ignore_index
+        )
 
     @native
     def nlargest(self, n: int = 5) -> Self:
@@ -343,7 +345,9 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
             labels, counts = labels.take(order), counts[order]
         values = counts / counts.sum() if normalize else counts
         result = Column(_frame.Column(values), masked_dtype(values.dtype)) if is_nullable else Column.of(values)
-        return self._of(result, Index._from_levels([labels], [self.name], device), "proportion" if normalize else "count")
+        return self._of(
+            result, Index._from_levels([labels], [self.name], device), "proportion" if normalize else "count"
+        )
 
     @native
     def searchsorted(self, value: Any, side: Any = "left") -> Any:

@@ -34,7 +34,9 @@ def index_of(labels: Any, device: int) -> Index:
         return Index._from_levels(labels._columns, [labels.name], device)
     if isinstance(labels, Index):
         return Index._of(labels._labels, labels._names)
-    return Index._from_pandas(labels if isinstance(labels, pd.Index) else pd.DataFrame(index=to_host(labels)).index, device)
+    return Index._from_pandas(
+        labels if isinstance(labels, pd.Index) else pd.DataFrame(index=to_host(labels)).index, device
+    )
 
 
 class Table(Mirror):
