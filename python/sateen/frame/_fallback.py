@@ -177,7 +177,9 @@ class Mirror:
         return from_host(result, self._device)
 
     def _attribute_of_pandas(self, name: str) -> Any:
-        found = None if name.startswith("_") else inspect.getattr_static(self._pandas_type(), name, None)
+        if name.startswith("_"):
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        found = inspect.getattr_static(self._pandas_type(), name, None)
         if found is None:
             raise AttributeError(f"{self._pandas_type().__name__!r} object has no attribute {name!r}")
         if inspect.isfunction(found):
@@ -205,7 +207,7 @@ def adopt_methods(ours: type, theirs: type) -> None:
         return of_object if inspect.isfunction(model) else staticmethod(of_class)
 
     for name in ("__matmul__", "__rmatmul__", "__divmod__", "__rdivmod__", *dir(theirs)):
-        model = inspect.getattr_static(theirs, name)
+        model = inspect.getattr_static(theirs, name, None)
         is_wanted = not name.startswith("_") or name.endswith(("matmul__", "divmod__"))
         if is_wanted and not hasattr(ours, name) and isinstance(model, types.FunctionType | classmethod):
             setattr(ours, name, method(name, model))
