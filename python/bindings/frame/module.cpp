@@ -7,6 +7,7 @@
 #include "analytics/frame/windows.h"
 #include "bindings/casts.h"
 #include "bindings/frame/dask.h"
+#include "bindings/frame/elementwise.h"
 
 namespace sateen::python {
 namespace {
@@ -110,4 +111,5 @@ NB_MODULE(_frame, module) {
   sateen::python::bind_for_dask(module);
   sateen::python::bind_groups(module);
   sateen::python::bind_strings(module);
+  sateen::python::bind_elementwise(module);
 }
