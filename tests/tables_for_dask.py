@@ -1,5 +1,6 @@
 """What the tests in tests/dask share. That folder cannot be imported, since Dask has its name."""
 
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
@@ -25,6 +26,10 @@ def shops():
     """Its keys have another type than the sales', some come twice, and some are in only one of the two."""
     shop = np.arange(5, 35, dtype="int32") % 27
     return pd.DataFrame({"shop": shop, "town": pd.array(CITIES * 5, "str"), "rent": shop * 1.5})
+
+
+def partitioned():
+    return dd.from_pandas(sales(), 3), dd.from_pandas(shops(), 2)
 
 
 def every_kind(count=70):

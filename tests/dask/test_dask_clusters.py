@@ -20,7 +20,7 @@ import sateen
 import sateen.array as xp
 import sateen.dask
 import sateen.frame as sf
-from tables_for_dask import assert_same_rows, every_kind, sales, shops
+from tables_for_dask import assert_same_rows, every_kind, partitioned
 
 pytestmark = [
     pytest.mark.xdist_group("dask"),
@@ -149,9 +149,9 @@ def test_partitions_may_differ_from_their_meta(client):
     ids=["merge", "group", "sort", "distinct"],
 )
 def test_operations_across_workers(client, operation):
-    theirs = dd.from_pandas(sales(), 3), dd.from_pandas(shops(), 2)
-    found = operation(*(each.to_backend("sateen") for each in theirs)).compute()
-    assert_same_rows(found, operation(*theirs).compute(), with_index=False)
+    found = operation(*(each.to_backend("sateen") for each in partitioned())).compute()
+    with dask.config.set({"dataframe.convert-string": False}):
+        assert_same_rows(found, operation(*partitioned()).compute(), with_index=False)
 
 
 def test_arrays_across_workers(client):

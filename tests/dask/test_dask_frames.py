@@ -17,7 +17,7 @@ import harness
 import sateen.array as xp
 import sateen.dask  # noqa: F401
 import sateen.frame as sf
-from tables_for_dask import assert_same_rows, every_kind, sales, shops
+from tables_for_dask import assert_same_rows, every_kind, partitioned, sales
 
 pytestmark = pytest.mark.filterwarnings("ignore:Merging dataframes with merge column data type mismatches")
 
@@ -38,6 +38,7 @@ IN_ORDER = {
     "astype": lambda a, b: a.astype({"units": "float32"}).rename(columns={"units": "u"}).drop(columns="price"),
     "strings": lambda a, b: a.city.str.len(),
     "dates": lambda a, b: a.day.dt.month,
+    "to_datetime": lambda a, b: dd.to_datetime(a.day.dt.strftime("%Y-%m-%d")),
     "sort_values": lambda a, b: a.sort_values(["units", "id"], ascending=[False, True]),
     "sort by floats": lambda a, b: a.sort_values(["price", "id"]),
     "sort by strings": lambda a, b: a.dropna().sort_values(["city", "id"]),
@@ -80,19 +81,35 @@ IN_ANY_ORDER = {
 
 
 def both(operation):
-    theirs = dd.from_pandas(sales(), 3), dd.from_pandas(shops(), 2)
-    return operation(*(each.to_backend("sateen") for each in theirs)).compute(), operation(*theirs).compute()
+    found = operation(*(each.to_backend("sateen") for each in partitioned())).compute()
+    with dask.config.set({"dataframe.convert-string": False}):
+        return found, operation(*partitioned()).compute()
 
 
 @pytest.mark.parametrize("name", IN_ORDER)
 def test_an_operation_that_keeps_order(name):
     found, expected = both(IN_ORDER[name])
-    dd.assert_eq(found.to_pandas(), expected, sort_results=False)
+    (pd.testing.assert_series_equal if found.ndim == 1 else pd.testing.assert_frame_equal)(found.to_pandas(), expected)
 
 
 @pytest.mark.parametrize("name", IN_ANY_ORDER)
 def test_an_operation_that_shuffles(name):
     assert_same_rows(*both(IN_ANY_ORDER[name]), with_index="merge" not in name)
+
+
+@pytest.mark.full
+@pytest.mark.filterwarnings("ignore::sateen.frame.FallbackWarning")
+@pytest.mark.parametrize(
+    "operation",
+    [
+        lambda a, b: a.groupby("shop").city.value_counts(),
+        lambda a, b: dd.merge_asof(a[["units"]], b[["rent"]], left_index=True, right_index=True),
+        lambda a, b: dd.get_dummies(a.kind),
+    ],
+)
+def test_where_dask_names_pandas(operation, monkeypatch):
+    monkeypatch.delenv("SATEEN_FALLBACK")
+    assert_same_rows(*both(operation))
 
 
 def test_scalars():
@@ -109,8 +126,7 @@ def test_partitions_with_no_rows():
 
 
 def test_a_frame_is_cut_into_partitions_and_comes_back():
-    with dask.config.set({"dataframe.convert-string": False}):
-        ours = dd.from_pandas(sf.from_pandas(sales()), 4)
+    ours = dd.from_pandas(sf.from_pandas(sales()), 4)
     assert isinstance(ours.partitions[1].compute(), sf.DataFrame)
     pd.testing.assert_frame_equal(ours.to_backend("pandas").compute(), sales())
 
@@ -120,7 +136,7 @@ def test_files_are_read_into_our_frames(tmp_path):
     host.to_csv(tmp_path / "a.csv", index=False, sep=";", decimal=",")
     host.to_parquet(tmp_path / "a.parquet", row_group_size=50)
     host.to_json(tmp_path / "a.jsonl", orient="records", lines=True, double_precision=15)
-    with dask.config.set({"dataframe.backend": "sateen", "dataframe.convert-string": False}):
+    with dask.config.set({"dataframe.backend": "sateen"}):
         for ours in (
             dd.read_csv(tmp_path / "a.csv", sep=";", decimal=",", blocksize=2000),
             dd.read_parquet(tmp_path / "a.parquet", split_row_groups=True),
@@ -141,7 +157,7 @@ def test_files_are_written(tmp_path):
     ours = dd.from_pandas(sales(), 3).to_backend("sateen")
     ours.to_parquet(tmp_path / "table")
     ours[["id", "units"]].to_csv(tmp_path / "a.csv", single_file=True, index=False)
-    dd.assert_eq(dd.read_parquet(tmp_path / "table").compute(), ours.to_backend("pandas").compute())
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "table").reset_index(drop=True), sales())
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "a.csv"), sales()[["id", "units"]])
 
 

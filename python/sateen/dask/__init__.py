@@ -8,10 +8,10 @@ from sateen._installation import require
 for _companion in ("dask", "distributed", "pandas", "pyarrow"):
     require(_companion, "dask")
 
-from sateen.dask import _arrays, _frames, _serializing, _shuffling  # noqa: E402
+from sateen.dask import _arrays, _frames, _patches, _serializing, _shuffling  # noqa: E402
 from sateen.dask._cluster import LocalCluster  # noqa: E402
 
 __all__ = ["LocalCluster"]
 
-for _part in (_arrays, _frames, _serializing, _shuffling):
+for _part in (_arrays, _frames, _patches, _serializing, _shuffling):
     _part.register()

@@ -11,9 +11,10 @@ from dask._collections import new_collection
 from dask._dispatch import get_collection_type
 from dask.array.dispatch import percentile_lookup
 from dask.dataframe import backends, dispatch
+from dask.dataframe._pyarrow import _to_string_dtype, is_pyarrow_string_dtype, is_pyarrow_string_index
 from dask.dataframe.dask_expr import _backends as expression_backends
 from dask.dataframe.dask_expr._expr import ToBackend
-from dask.dataframe.io.parquet.arrow import ArrowDatasetEngine
+from dask.dataframe.utils import pyarrow_strings_enabled
 from distributed.shuffle._pickle import pickle_bytelist, unpickle_bytestream
 
 from sateen import frame
@@ -21,6 +22,7 @@ from sateen._native import Array
 from sateen.dask import _partitions
 from sateen.dask._serializing import pack, unpack
 from sateen.frame import DataFrame, Index, Series
+from sateen.frame._column import STRING
 from sateen.frame._fallback import from_host, pd, to_host
 
 _OURS = (DataFrame, Series, Index)
@@ -32,13 +34,19 @@ class ToSateen(ToBackend):
 
     @staticmethod
     def operation(partition: Any, options: dict[str, Any]) -> Any:
-        return from_host(partition if isinstance(partition, _OURS) else dispatch.to_pandas_dispatch(partition))
+        if isinstance(partition, _OURS):
+            return partition
+        host = dispatch.to_pandas_dispatch(partition)
+        # Dask has made all text `string`, whose comparisons and counts have Arrow's dtypes. Those stay on the host.
+        if options["restores_str"]:
+            host = _to_string_dtype(host, is_pyarrow_string_dtype, is_pyarrow_string_index, STRING)
+        return from_host(host)
 
 
 def _moved(collection: Any) -> Any:
     if isinstance(collection._meta, _OURS):
         return collection
-    return new_collection(ToSateen(collection, {}))  # type: ignore[no-untyped-call]
+    return new_collection(ToSateen(collection, {"restores_str": pyarrow_strings_enabled()}))  # type: ignore[no-untyped-call]
 
 
 def _creation(name: str) -> Any:
@@ -88,18 +96,7 @@ def _decoded_together(parts: list[DataFrame]) -> Any:
     return dispatch.concat(parts) if parts else DataFrame()
 
 
-def _write_parquet_from_the_host() -> None:
-    """Dask's engine gives a partition straight to pyarrow, with no dispatch."""
-    write = vars(ArrowDatasetEngine)["write_partition"].__func__
-
-    def write_partition(engine: type, partition: Any, *arguments: Any, **options: Any) -> Any:
-        return write(engine, to_host(partition), *arguments, **options)
-
-    ArrowDatasetEngine.write_partition = classmethod(write_partition)  # type: ignore[method-assign, assignment]
-
-
 def register() -> None:
-    _write_parquet_from_the_host()
     for creation in (backends.dataframe_creation_dispatch, expression_backends.dataframe_creation_dispatch):
         creation.register_backend("sateen", Backend())
     for ours, collection in zip(_OURS, (dd.DataFrame, dd.Series, dd.Index), strict=True):

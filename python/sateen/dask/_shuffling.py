@@ -5,16 +5,16 @@ puts it in order on its device and copies it to the host once, where Arrow cuts 
 joins them. Dask still sends the shards, keeps them on disk, and starts again when a worker is lost.
 """
 
-import dataclasses
 import functools
 import itertools
 import pickle
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from distributed.protocol.utils import unpack_frames
 from distributed.shuffle import _rechunk, _shuffle
 from distributed.shuffle._exceptions import DataUnavailable
 from distributed.shuffle._pickle import pickle_bytelist, unpickle_bytestream
@@ -30,10 +30,9 @@ from sateen.frame._column import Column, Kind, is_same_dtype, kind_of
 from sateen.frame._fallback import pd
 
 
-@dataclasses.dataclass
-class _Shard:
+class _Shard(NamedTuple):
     source: int
-    # Those of the columns and then of the index, pickled. Nothing stands for the meta's.
+    # Those of the columns and then of the index, pickled with the index's names. Nothing stands for the meta's.
     dtypes: bytes | None
     schema: bytes
     batch: Any
@@ -94,26 +93,31 @@ class _Run(DataFrameShuffleRun):
         is_usual = names == self._layout[1] and all(map(is_same_dtype, dtypes, self._layout[0]))
         layout = None if is_usual else pickle.dumps((dtypes, names))
 
-        shards: dict[str, list[Any]] = defaultdict(list)
+        def record(first: int, end: int) -> list[Any]:
+            rows = batch.slice(first, end - first).serialize()
+            return pickle_bytelist((partition_id, layout, schema, rows, [each[first:end] for each in objects]))
+
+        messages = {}
         for address, outputs in self.partitions_of.items():
-            for output in outputs:
-                first, end = starts[min(output, len(starts) - 1)], starts[min(output + 1, len(starts) - 1)]
-                if first < end:
-                    rows = batch.slice(first, end - first).serialize()
-                    shard = _Shard(partition_id, layout, schema, rows, [each[first:end] for each in objects])
-                    shards[address].append((int(output), b"".join(pickle_bytelist(shard))))
-        return {address: (partition_id, pickle.dumps(own)) for address, own in shards.items()}
+            filled = (each for each in outputs if each + 1 < len(starts) and starts[each] < starts[each + 1])
+            if records := {int(each): record(starts[each], starts[each + 1]) for each in filled}:
+                sizes = pickle_bytelist({output: sum(map(len, own)) for output, own in records.items()})
+                messages[address] = partition_id, b"".join(itertools.chain(sizes, *records.values()))
+        return messages
 
     def _repartition_buffers(self, data: list[tuple[int, bytes]]) -> dict[Any, bytes]:
-        shards = defaultdict(list)
+        """A message has each shard's output and size, and then the shards, which go to disk as they are."""
+        records = defaultdict(list)
         for _, message in data:
-            for output, shard in pickle.loads(message):
-                shards[output,].append(shard)
-        return {output: b"".join(own) for output, own in shards.items()}
+            sizes, rest = unpack_frames(message, remainder=True)
+            for output, size in pickle.loads(sizes).items():
+                records[output,].append(rest[:size])
+                rest = rest[size:]
+        return {output: b"".join(own) for output, own in records.items()}
 
     def read(self, path: Path) -> tuple[Any, int]:
         content = path.read_bytes()
-        return list(unpickle_bytestream(content)), len(content)
+        return list(map(_Shard._make, unpickle_bytestream(content))), len(content)
 
     def _joined(self, shards: list[_Shard]) -> DataFrame:
         """They have one layout."""
