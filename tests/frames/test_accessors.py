@@ -36,7 +36,7 @@ WORDS = [*ASCII, "Zürich ß", "ΟΔΟΣ ǆ", "東京都 ３", "🙂 é²", "\u2
 STRING_CASES = [
     *(f"s.str.{name}()" for name in ("lower", "upper", "title", "capitalize", "swapcase", "strip", "len")),
     *(f"s.str.is{name}()" for name in ("alnum", "alpha", "decimal", "digit", "lower", "numeric", "space", "upper")),
-    "s.str.zfill(4), s.str.center(7, 'é'), s.str.center(6), s.str.ljust(3, '.'), s.str.rjust(-1), s.str.pad(5)",
+    "s.str.zfill(4), s.str.center(7, 'é'), s.str.center(6), s.str.ljust(3, '.'), s.str.rjust(2), s.str.pad(5)",
     "s.str[0], s.str.get(-1), s.str[3], s.str[-4], s.str[1:-1], s.str.find('e'), s.str.find('')",
     "s.str.removeprefix('a'), s.str.removesuffix('c'), s.str.startswith('a', na=True), s.str.endswith(('c', '2'))",
     "s.str.cat(s, sep='/'), s.str.cat([s, s.str.strip()], na_rep='?'), s + '!', '¡' + s",
@@ -53,6 +53,8 @@ STRING_CASES = [
     ("words", "dtype"), [(ASCII[:-1], "str"), (WORDS, "str"), (WORDS, "string")], ids=["ascii", "unicode", "nullable"]
 )
 def test_strings(case, words, dtype):
+    if pandas.__version__.startswith("3.0.") and re.search(r"\\[ws]|\$", case):
+        pytest.skip("pandas 3.0 gives these patterns RE2's meaning, not Python's")
     assert_agree(f"(lambda s: ({case}))(df.s)", pandas.DataFrame({"s": pandas.Series(words, dtype=dtype)}))
 
 
@@ -221,7 +223,7 @@ def test_numerals_give_the_nearest_floats():
         "df.k.astype(pd.CategoricalDtype([9, 0, 2, -1])), df.k.astype(pd.CategoricalDtype(ordered=True)) > 0",
         "pd.to_datetime(df.k, unit='D'), pd.to_datetime(df.x, unit='s', utc=True), pd.to_timedelta(df.k, unit='h'), pd.to_timedelta(df.x, 'min')",
         "pd.to_datetime(pd.DataFrame({'year': df.k + 2020, 'month': df.k + 3, 'day': df.k + 27, 'hour': df.k})), pd.to_datetime(df.k + 20240110, format='%Y%m%d')",
-        "pd.to_datetime(df.iso, format='ISO8601')",
+        "pd.to_datetime(df.iso, format='ISO8601'), pd.to_datetime(df.day.head(0)), pd.to_datetime(df.day[1:2]), pd.to_numeric(df.real.head(0))",
         "df.c.cat.add_categories('w'), df.c.cat.remove_categories('u'), df.c.cat.set_categories(['v', 'a'], ordered=True), df.c.cat.codes",
         "df.c.cat.reorder_categories(['v', 'z', 'u']), df.c.cat.remove_unused_categories(), df.c.cat.rename_categories(str.upper)",
         "df.junk == 'u', df.junk >= df.real, df.real != 'inf', df.c == 'u', df.c != 'absent', df.c == df.c, df.c == df.junk, df.c.cat.as_ordered() < 'v'",

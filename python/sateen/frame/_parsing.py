@@ -36,7 +36,9 @@ def times_from_text(
 ) -> Column:
     present = texts.data.presence()
     rows = rows_where(present & (_frame.lengths(texts.data) > 0))
-    require_that(rows.size, "no times")
+    if not rows.size:
+        dtype = pd.to_datetime(texts.slice(0, min(len(texts), 1)).to_series(), errors, utc=utc, format=format).dtype
+        return Column(_casts.with_presence(xp.zeros_like(present, dtype="int64"), xp.zeros_like(present)), dtype)
     first = texts.item(int(rows[0]))
     is_iso = format == "ISO8601"
     layout = (
@@ -127,7 +129,7 @@ def _to_datetime(arg: Any, errors: str, dayfirst: bool, utc: bool, format: Any, 
 def _to_numeric(arg: Any, errors: str) -> Any:
     if arg._column.is_numeric:
         return arg.copy()
-    require_that(arg._column.kind is not Kind.CATEGORY and len(arg), "categories, or no rows")
+    require_that(arg._column.kind is not Kind.CATEGORY, "categories")
     texts = _casts.as_strings(arg._column)
     require_that(texts.dtype.na_value is not pd.NA, "nullable strings")
     integers, reals = _frame.read_numerals(texts.data)

@@ -281,7 +281,9 @@ class Strings(Accessor):
     def _item(self, place: int) -> "Series":
         require_that(is_integer(place) and abs(place) < _FAR, "that place")
         if isinstance(pieces := self._series._column, Pieces) and pieces.texts.dtype.na_value is not pd.NA:
-            return self._giving(Column.from_pandas(pieces.piece(place).to_series().astype(object), self._device))
+            host = pieces.piece(place).to_series()
+            require_that(host.notna().any() or not pieces.texts.data.presence().any(), "a piece that no row has")
+            return self._giving(Column.from_pandas(host.astype(object), self._device))
         found = _frame.substrings(self._column.data, place, place + 1 or _FAR)
         return self._changed(found.masked(_frame.lengths(self._column.data) > (~place if place < 0 else place)))
 
