@@ -6,6 +6,7 @@
 #include "analytics/frame/strings.h"
 #include "analytics/frame/windows.h"
 #include "bindings/casts.h"
+#include "bindings/frame/dask.h"
 #include "bindings/frame/elementwise.h"
 
 namespace sateen::python {
@@ -107,6 +108,7 @@ NB_MODULE(_frame, module) {
   // That one registers the array class and the exceptions.
   nanobind::module_::import_("sateen._native");
   sateen::python::bind_columns(module);
+  sateen::python::bind_for_dask(module);
   sateen::python::bind_groups(module);
   sateen::python::bind_strings(module);
   sateen::python::bind_elementwise(module);
