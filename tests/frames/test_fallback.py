@@ -2,6 +2,7 @@
 
 import collections
 import io
+import pickle
 import warnings
 
 import numpy as np
@@ -15,7 +16,7 @@ from sateen.frame._column import Column
 
 # Each with the columns that may go to the host.
 NOT_NATIVE = {
-    "df.x.interpolate()": "x",
+    "df.x.interpolate(limit=1)": "x",
     "df.x.apply(lambda v: v * 2)": "x",
     "df.groupby('k').x.agg(lambda v: v.iloc[0])": "k x",
     "df.groupby('k').agg(a=('x', lambda v: v.iloc[0]))": "k x",
@@ -32,8 +33,8 @@ NOT_NATIVE = {
     "df.astype({'x': 'float16', 'k': 'int32'})": "x",
     "df.set_index('many').loc[df.many.iloc[0]:df.many.iloc[0]:1, ['x']]": "many x",
     "df.rename(index={0: 100})": "",
-    "s = df.x; s.interpolate(inplace=True); s": "x",
-    "pd.get_dummies(df.s)": "s",
+    "s = df.x; s.interpolate(limit=1, inplace=True); s": "x",
+    "pd.factorize(df.s)[0]": "s",
 }
 
 
@@ -80,7 +81,7 @@ def test_the_warning_names_the_operation_and_the_line():
 def test_a_wrong_setting_is_named(monkeypatch):
     monkeypatch.setenv("SATEEN_FALLBACK", "never")
     with pytest.raises(ValueError, match="must be warn or error, not 'never'"):
-        pd.Series([1.0]).interpolate()
+        pd.Series([1.0]).interpolate(limit=1)
 
 
 def test_a_forbidden_assignment_changes_nothing(host, monkeypatch):
@@ -127,3 +128,9 @@ def test_info_is_pandas_own(host):
     pd.from_pandas(host).info(buf=ours, memory_usage=False)
     host.info(buf=theirs, memory_usage=False)
     assert ours.getvalue() == theirs.getvalue()
+
+
+def test_a_pickle_names_only_what_is_public(host):
+    stored = pickle.dumps(pd.from_pandas(host))
+    assert b"sateen.frame._" not in stored
+    assert_same(pickle.loads(stored), host)

@@ -59,6 +59,8 @@ df.assign(t=pd.date_range('2020-01-25', periods=len(df), freq='⟨D|17h⟩').to_
 df.loc[⟨df.flag|[1, 3]⟩, '$'] = ⟨1|np.nan|df.$.iloc[::-1]⟩; df.$
 df.loc[⟨df.flag|:⟩, 'new'] = ⟨1|'a'|df.x⟩; df.new
 df.loc[df.flag, ['x', 'k']] = ⟨0|df[['x', 'k']] * 2⟩; df.at[1, 's'] = 'q'; df.iat[2, 0] = 5; df.iloc[[1, 2], 4] = [5, 6]; df
+d = df[['k', 'x']]⟨|[df.flag]⟩; d.loc[⟨99] = [1, 2.5]|99, 'x'] = 1|99] = d.sum()⟩; d
+d = df[['k', 'x']]; d.loc['total'] = d.sum(); s = df.x; s[99] = 1; d, s
 s = df.x; s[⟨s > 0|2|1:3⟩] = 9; s, df.x
 """,
     "columns and alignment": """
@@ -77,6 +79,8 @@ df.⟨k|x⟩.⟨where(df.flag, df.x)|mask(df.flag, 0.5)|clip(-0.5)|replace({0: n
 df[['k', 'x', 'u']].⟨sum|min|std|nunique|any|idxmax|quantile|corr|cov|cumsum|rank⟩()
 df[['k', 'x']].⟨sum|mean|max|all|count⟩(axis=1), df[['n', 'k']].sum(), df[['k', 's', 't']].max()
 df.⟨count()|isna().any(axis=None)|describe()|describe(include='all')|dropna(thresh=12)|dropna(axis=1)|value_counts(['k'])|value_counts(['c', 'k'], normalize=True)|sort_values('s', key=lambda s: s.str.len(), kind='stable')⟩
+df[['k', 'x']].⟨interpolate()|equals(df[['k', 'x']])|equals(other[['k', 'x']])|combine_first(df[['k', 'x']].shift().fillna(0).astype({'k': int}))|shift(2).first_valid_index()⟩
+df.k.clip(df.x), df.x.clip(-1, df.k), np.maximum(df.k, df.x), np.logical_or(df.flag, df.x > 0), df.s.equals(df.s.ffill())
 df.assign(same=0.1)[['same', 'x']].corr()
 pd.⟨cut|qcut⟩(df.⟨x|many⟩, 3, ⟨|labels=False|retbins=True⟩), pd.cut(df.k, [-2, 0, 2], ⟨right=False|include_lowest=True, labels=['a', 'b']⟩)
 """,
@@ -88,6 +92,7 @@ df.pivot_table('many', 'k', 's', '⟨sum|mean⟩', margins=True), df.pivot_table
 pd.crosstab(df.k, df.s, ⟨|margins=True|normalize='index'|normalize=True⟩)
 df⟨|.drop_duplicates(['k', 'flag'])⟩.pivot(index='k', columns='flag', values=⟨'t'|['x', 'many']⟩)
 df.groupby(['k', 's'])[['x', 'many']].sum()⟨.unstack()|.x.unstack(0)|.many.unstack(fill_value=0)|.stack()|.T⟩
+pd.get_dummies(⟨df.s|df.c, 'p', drop_first=True|df[['k', 's', 'c']]|df[['k', 'x']], columns=['k'], dtype=int⟩)
 df.melt(⟨'k'|None⟩, ⟨['x', 'many']|['n', 'small']|'nothing'⟩, ⟨|var_name='v', ignore_index=False⟩)
 """,
     "windows": """

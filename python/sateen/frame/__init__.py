@@ -19,13 +19,14 @@ from sateen.frame._index import Index
 from sateen.frame._json_lines import read_json
 from sateen.frame._merging import merge
 from sateen.frame._parsing import to_datetime, to_numeric, to_timedelta
-from sateen.frame._reshaping import crosstab, melt, pivot, pivot_table
+from sateen.frame._reshaping import crosstab, get_dummies, melt, pivot, pivot_table
 from sateen.frame._series import Series
 
 __all__ = [
     "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "crosstab", "cut", "from_arrow",
-    "from_pandas", "isna", "isnull", "melt", "merge", "merge_asof", "notna", "notnull", "pivot", "pivot_table", "qcut",
-    "read_csv", "read_json", "read_parquet", "read_table", "to_datetime", "to_numeric", "to_timedelta",
+    "from_pandas", "get_dummies", "isna", "isnull", "melt", "merge", "merge_asof", "notna", "notnull", "pivot",
+    "pivot_table", "qcut", "read_csv", "read_json", "read_parquet", "read_table", "to_datetime", "to_numeric",
+    "to_timedelta",
 ]  # fmt: skip
 
 _pandas = _fallback.pd

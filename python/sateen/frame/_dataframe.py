@@ -75,6 +75,8 @@ class DataFrame(Columnar, OnHost, Operators, Ordering, Reductions, Sequences):
     def _assembled(cls, data: Any, index: Any, columns: Any) -> "DataFrame":
         """Of data that is on a device."""
         if isinstance(data, Table):
+            if isinstance(data, DataFrame) and (index is not None or columns is not None):
+                return data.reindex(index=index, columns=columns)
             require_that(index is None and columns is None, "new labels")
             return data.to_frame() if isinstance(data, Series) else data._like(data._columns)  # type: ignore[return-value]
         if isinstance(data, Array):

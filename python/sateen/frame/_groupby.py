@@ -102,6 +102,8 @@ class GroupBy(Transforms):
         return self._for_groups(values._like([function(each) for each in values._columns], self._grouper.index))
 
     def _aggregated(self, name: str, options: dict[str, Any]) -> Any:
+        if self._is_series and name.startswith("idx") and "numeric_only" in options:
+            raise Mistake("`numeric_only`")
         values = self._numeric(options.pop("numeric_only", False))
         if name == "quantile" and pd.api.types.is_list_like(options.get("q")):
             return self._quantiles(values, list(options.pop("q")), options)

@@ -52,6 +52,11 @@ class Grouped(Mirror):
         return self._table.ndim == 1 or (self._selection is not None and not isinstance(self._selection, list))
 
     @property
+    def _is_listed(self) -> bool:
+        """Whether a group's name is a tuple."""
+        return isinstance(self._by, list) if self._level is None else isinstance(self._level, list | tuple | range)
+
+    @property
     def _selected(self) -> Any:
         """With the keys, unless some columns were chosen."""
         return self._table if self._selection is None else self._table[self._selection]
@@ -212,16 +217,14 @@ class Grouped(Mirror):
     def __iter__(self) -> Iterator[Any]:
         grouping = self._grouper
         ordered, keys = self._selected._take(grouping.ordered_rows), grouping.index.tolist()
-        is_listed = isinstance(self._by if self._level is None else self._level, list)
-        if is_listed and len(grouping.keys) == 1:
-            require_that(self._level is None and len(self._by) == 1, "that list")
+        if self._is_listed and len(grouping.keys) == 1:
+            require_that(self._level is not None or len(self._by) == 1, "that list")
             keys = [(each,) for each in keys]
         return ((key, ordered._slice(*bounds)) for key, bounds in zip(keys, self._bounds(), strict=True))
 
     @native
     def get_group(self, name: Any) -> Any:
-        is_listed = isinstance(self._by if self._level is None else self._level, list)
-        require_that(isinstance(name, tuple) == is_listed, "that name")
+        require_that(isinstance(name, tuple) == self._is_listed, "that name")
         rows = self._grouper.rows_of(name)
         if rows.size == 0:
             raise KeyError(name)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sateen import array as xp
-from sateen.frame._fallback import from_host, pd, to_host
+from sateen.frame._fallback import pd, to_host
 from sateen.frame._table import Table, as_list
 
 
@@ -72,7 +72,9 @@ class OnHost(Table):
         return stream_of(self, requested_schema)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_host, (self.to_pandas(),)
+        from sateen.frame import from_pandas  # A stored table names only what is public.
+
+        return from_pandas, (self.to_pandas(),)
 
     def _shown(self, show: Callable[[Any], str]) -> str:
         """pandas prints the ends of a long table, so only those go to it."""

@@ -349,7 +349,9 @@ class Index(Mirror):
         return np.array(self._labels.pandas(), dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_host, (self._pandas(),)
+        from sateen.frame import from_pandas
+
+        return from_pandas, (self._pandas(),)
 
     def __repr__(self) -> str:
         return repr(self._pandas())

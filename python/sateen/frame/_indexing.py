@@ -15,7 +15,7 @@ from sateen.frame._fallback import Unsupported, from_host, pd, report, require_t
 from sateen.frame._lookup import Rows, as_array, by_label, by_position
 from sateen.frame._series import Series
 from sateen.frame._table import Table
-from sateen.frame._values import held_as, is_missing_value, placed
+from sateen.frame._values import held_as, is_missing_value, placed, stacked
 
 _ALL = slice(None)
 
@@ -194,7 +194,7 @@ class Locator:
         try:
             rows = self._rows(row_key)[0]
         except KeyError:
-            raise Unsupported("a label that is not there") from None
+            return self._add_row(key, row_key, column_key, value)
         taken = as_array(rows, table._device)
         places, labels = [0], None
         if isinstance(table, DataFrame):
@@ -219,6 +219,24 @@ class Locator:
                     columns[place].slice(0, 1).to_series().iloc[0] = each
                 raise
         table._columns = columns
+
+    def _add_row(self, key: Any, label: Any, column_key: Any, value: Any) -> None:
+        """pandas adds it after the last row alone, which settles the dtypes."""
+        table, index = self._table, self._table._index
+        is_plain = pd.api.types.is_scalar(label) and not index._is_multi and not index._has_frequency
+        require_that(is_plain and (_is_all(column_key) or table._has(column_key)), "a label that is not there")
+        host = table.tail(1)._pandas()
+        host.loc[key] = to_host(value)
+        added = from_host(host, table._device).tail(1)
+        columns = [stacked(pair, table._device) for pair in zip(table._columns, added._columns, strict=True)]
+        require_that(all(a.dtype == b.dtype for a, b in zip(columns, added._columns, strict=True)), "those values")
+        if index._range is None:
+            index = index._from_levels(
+                [stacked(index._levels + added._index._levels, table._device)], index._names, table._device
+            )
+        else:
+            index = index._from_pandas(index._pandas().insert(len(index), label), table._device)
+        table._columns, table._index = columns, index
 
     def _add_column(self, frame: DataFrame, label: str, rows: Rows, value: Any, is_whole: bool) -> None:
         if is_whole:

@@ -234,6 +234,7 @@ def merge(
     if not all(isinstance(each, bool) for each in given):
         raise Mistake("those arguments")
 
+    frame: DataFrame
     if how == "cross":
         require_that(validate is None, "`validate`")
         frame, here, there = _crossed(left, right, suffixes)

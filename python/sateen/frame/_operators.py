@@ -23,6 +23,7 @@ _UFUNC_OPERATORS = {
     "remainder": "mod", "power": "pow", "equal": "eq", "not_equal": "ne", "less": "lt", "less_equal": "le",
     "greater": "gt", "greater_equal": "ge", "bitwise_and": "and", "bitwise_or": "or", "bitwise_xor": "xor",
 }  # fmt: skip
+_OF_PAIRS = ("logical_and", "logical_or", "maximum", "minimum")
 _UFUNCS = (
     "absolute", "arccos", "arccosh", "arcsin", "arcsinh", "arctan", "arctanh", "ceil", "cos", "cosh", "exp", "expm1",
     "floor", "isfinite", "isinf", "isnan", "log", "log10", "log1p", "log2", "maximum", "minimum", "negative", "sign",
@@ -75,6 +76,11 @@ class Operators(Table):
                 operator = operator if inputs[0] is self else _SWAPPED.get(operator, f"r{operator}")
                 return getattr(self, f"__{operator}__")(inputs[inputs[0] is self])
             others = [each for each in inputs if each is not self]
+            if name in _OF_PAIRS and self.ndim == 1 and len(others) == 1 and type(others[0]) is type(self):
+                columns = [each._columns[0] for each in inputs]
+                if others[0]._index._is_like(self._index) and all(each.kind is Kind.NUMBER for each in columns):
+                    found = self._like([Column.of(getattr(xp, name)(*(each.values for each in columns)))])
+                    return found.rename(self.name if self.name == others[0].name else None)
             are_plain = all(each.kind is Kind.NUMBER and each.dtype.itemsize >= 4 for each in self._columns)
             if name in _UFUNCS and are_plain and all(type(each) in (int, float) for each in others):
                 function = getattr(xp, name.replace("arc", "a").replace("absolute", "abs"))
@@ -115,6 +121,13 @@ class Operators(Table):
     @native
     def clip(self, lower: Any = None, upper: Any = None) -> Self:
         bounds = [each for each in (lower, upper) if each is not None]
+        if self.ndim == 1 and any(isinstance(each, Table) for each in bounds):
+            own, result = self._columns[0], self._columns[0]
+            for name, bound in (("lt", lower), ("gt", upper)):
+                if bound is not None:
+                    other = self._alike(bound)[0] if isinstance(bound, Table) else bound
+                    result = replaced(result, ~_arithmetic.apply(name, own.require(Kind.NUMBER), other).flags(), other)
+            return self._like([result])
         are_numbers = all((is_integer(each) or isinstance(each, float)) and each == each for each in bounds)
         require_that(are_numbers and bounds == sorted(bounds), "those bounds")
 

@@ -1,6 +1,8 @@
 """Finding and replacing values, missing ones above all, and converting them."""
 
 import datetime
+import functools
+import operator
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -11,11 +13,20 @@ from sateen import array as xp
 from sateen._native import Array
 from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._alignment import column_for, line_of
-from sateen.frame._column import Column, Kind
+from sateen.frame._column import Column, Kind, counting, is_same_dtype
 from sateen.frame._fallback import NO_DEFAULT, Mistake, Unsupported, native, pd, require_that
 from sateen.frame._index import Index
 from sateen.frame._table import Table
-from sateen.frame._values import TEMPORAL, has_missing, is_in, is_missing_value, is_present, replaced, take_if_found
+from sateen.frame._values import (
+    TEMPORAL,
+    are_equal,
+    has_missing,
+    is_in,
+    is_missing_value,
+    is_present,
+    replaced,
+    take_if_found,
+)
 
 
 def _members(column: Column, others: Column) -> Array:
@@ -124,6 +135,53 @@ class Replacing(Table):
     @native
     def bfill(self, *, limit: int | None = None) -> Self:
         return self._carried("bfill", limit)
+
+    @native
+    def interpolate(self) -> Self:
+        require_that(self.size and all(each.kind is Kind.NUMBER for each in self._columns), "those types")
+        whole, places = self._whole(), counting(len(self), self._device)
+
+        def interpolated(column: Column) -> Column:
+            if column.dtype.kind != "f":
+                return column
+            values = column.values.astype(float, copy=False)
+            require_that(not xp.isinf(values).any(), "infinities")
+            before, after = (whole.filling_rows(column.data, looks_ahead) for looks_ahead in (False, True))
+            start, end = (_frame.Column(values).gather(rows, True).values for rows in (before, after))
+            between = (end - start) / (after - before) * (places - before) + start
+            return Column.of(xp.where(after > before, between, start).astype(column.dtype, copy=False))
+
+        return self._map(interpolated)
+
+    def _valid_label(self, is_last: bool) -> Any:
+        require_that(self.size, "an empty table")
+        found = functools.reduce(operator.or_, (is_present(each, self._device) for each in self._columns))
+        row = self._whole().end_rows(_frame.Column(found).masked(found), is_last).item()
+        return None if row < 0 else self._index[row]
+
+    @native
+    def first_valid_index(self) -> Any:
+        return self._valid_label(False)
+
+    @native
+    def last_valid_index(self) -> Any:
+        return self._valid_label(True)
+
+    @native
+    def combine_first(self, other: Any) -> Self:
+        pairs = list(zip(self._columns, self._alike(self._own(other)), strict=True))
+        require_that(all(is_same_dtype(a.dtype, b.dtype) for a, b in pairs), "other types")
+        return self._like([_filled(a, b) for a, b in pairs])
+
+    @native
+    def equals(self, other: Any) -> bool:
+        other = self._own(other)
+        if not isinstance(other, Table) or other.shape != self.shape or not other._index._is_like(self._index):
+            return False
+        if self.ndim == 2 and not other._labels.equals(self._labels):
+            return False
+        pairs = zip(self._columns, other._columns, strict=True)
+        return all(a.dtype == b.dtype and are_equal(a, b).all() for a, b in pairs)
 
     def _alike(self, other: Any) -> list[Column]:
         """Of a table with the same labels."""

@@ -1,4 +1,4 @@
-"""Between long and wide tables: `melt`, `stack`, `unstack`, `pivot`, `pivot_table` and `crosstab`."""
+"""Between long and wide tables: `melt`, `stack`, `unstack`, `pivot`, `pivot_table`, `crosstab` and `get_dummies`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -210,6 +210,30 @@ def pivot_table(
     given = (values, index, columns, aggfunc, fill_value, margins, dropna, margins_name, observed, sort)
     named = [] if values is None else _listed(values) + down + across
     return _narrowly("pivot_table", attempt, data, named, *given, **options)
+
+
+def _dummies(data: Any, prefix: Any = None, *, columns: Any = None, drop_first: bool = False, dtype: Any = None) -> Any:
+    require_that(isinstance(data, Table) and (data.ndim == 1 or prefix is None), "those arguments")
+
+    def of(series: Series, own: Any) -> DataFrame:
+        coded = series.astype("category")._column
+        # pandas names the columns, from the categories alone.
+        model = coded.slice(0, 0).to_series() if series._column.kind is Kind.CATEGORY else coded.dtype.categories
+        labels = pd.get_dummies(model, own, drop_first=drop_first).columns
+        codes, present = range(len(coded.dtype.categories))[drop_first:], coded.data.presence()
+        flags = DataFrame._of([Column.of((coded.values == code) & present) for code in codes], labels, series._index)
+        return flags if dtype is None else flags.astype(dtype)
+
+    if isinstance(data, Series):
+        return of(data, prefix)
+    is_coded = [each.kind in (Kind.STRING, Kind.CATEGORY) or each.dtype == object for each in data._columns]
+    chosen = [label for label, flag in zip(data, is_coded, strict=True) if flag] if columns is None else columns
+    require_that(isinstance(chosen, list) and chosen and data._labels.is_unique, "those columns")
+    kept = data._without(chosen)
+    return concat([kept] * bool(kept._columns) + [of(data[label], label) for label in chosen], axis=1)
+
+
+get_dummies = native_function(_dummies, "get_dummies")
 
 
 @native_function
