@@ -32,6 +32,7 @@ NOT_NATIVE = {
     "df.pivot_table('x', 'k', 'flag', lambda v: v.iloc[0])": "x k flag",
     "df.astype({'x': 'float16', 'k': 'int32'})": "x",
     "df.set_index('many').loc[df.many.iloc[0]:df.many.iloc[0]:1, ['x']]": "many x",
+    "df[['t', 'k']].replace(str(df.t.max()), np.nan)": "t",
     "df.rename(index={0: 100})": "",
     "s = df.x; s.interpolate(limit=1, inplace=True); s": "x",
     "pd.factorize(df.s)[0]": "s",

@@ -66,6 +66,8 @@ s = df.x; s[⟨s > 0|2|1:3⟩] = 9; s, df.x
     "columns and alignment": """
 df[⟨'new'|'k'⟩] = ⟨1|'a'|None|df.x[df.flag]|np.arange(len(df))|list(df.s)|df.index|pd.Timestamp('2020')|[1]⟩; df
 df[['a', 'k']] = df[['x', 's']]; df.insert(1, 'q', df.k); del df['x']; df.pop('s'), df
+[isinstance(d.index, kind) for d in (df, df.set_index('t'), df.set_index(['k', 's'])) for kind in (pd.RangeIndex, pd.DatetimeIndex, pd.MultiIndex)]
+df.set_axis(pd.MultiIndex.from_frame(df[['k', 'flag']])), df.set_axis(pd.DatetimeIndex(df.t))
 d = pd.DataFrame(); d['a'] = ⟨df.x[df.flag]|[1, 2]⟩; d['b'] = 1; d
 s = df.x.head(5); s += df.k.tail(-2); s
 pd.DataFrame({'a': df.x[df.flag], 'b': df.s.head(5), 'c': 1}), pd.DataFrame({'a': np.arange(3), 'b': np.ones(3)})

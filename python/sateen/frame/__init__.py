@@ -7,7 +7,7 @@ import inspect
 from typing import Any
 
 from sateen._devices import DeviceLike, ordinal_of
-from sateen.frame import _arrow, _fallback
+from sateen.frame import _arrow, _fallback, _index_types
 from sateen.frame._asof import merge_asof
 from sateen.frame._binning import cut, qcut
 from sateen.frame._concatenation import concat
@@ -61,6 +61,8 @@ def __getattr__(name: str) -> Any:
     if name.startswith("_") or not hasattr(_pandas, name):
         raise AttributeError(f"module 'sateen.frame' has no attribute {name!r}")
     found = getattr(_pandas, name)
+    if isinstance(found, type) and issubclass(found, _pandas.Index):
+        return _index_types.stand_in(found)
     if not inspect.isfunction(found):
         return found
 

@@ -28,6 +28,8 @@ from sateen.frame._values import (
     take_if_found,
 )
 
+_NO_TIME = ("nan", "nat", "now", "today")
+
 
 def _members(column: Column, others: Column) -> Array:
     device = column.data.device
@@ -52,6 +54,8 @@ def _filled(column: Column, value: Any) -> Column:
 def _equal_to(column: Column, value: Any) -> Array | None:
     """Nothing if the column cannot hold such a value."""
     is_plain = isinstance(value, str | float) or _aggregation.is_integer(value)
+    if column.kind in TEMPORAL and isinstance(value, str):
+        require_that(not any(map(str.isdigit, value)) and value.lower() not in _NO_TIME, "text that may be a time")
     if is_plain and value == value and (column.kind in TEMPORAL or column.dtype == bool):
         return None
     require_that(column.kind in (Kind.NUMBER, Kind.STRING) and column.dtype.kind != "b", column.dtype)
@@ -92,7 +96,15 @@ class Replacing(Table):
         dtype = dtype.to_dict() if isinstance(dtype, pd.Series) else dtype
         if isinstance(dtype, dict) and self.ndim == 2 and not all(label in self._labels for label in dtype):
             raise Mistake("labels that no column has")
-        return self._by_label(dtype, _arithmetic.converted, "astype", errors=errors)
+
+        def converted(column: Column, wanted: Any) -> Column:
+            try:
+                return _arithmetic.converted(column, wanted)
+            except (TypeError, ValueError):
+                require_that(errors == "raise", "values that do not convert")
+                raise
+
+        return self._by_label(dtype, converted, "astype", errors=errors)
 
     @native
     def isna(self) -> Self:

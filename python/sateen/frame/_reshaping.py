@@ -131,6 +131,7 @@ def pivot(data: Any, *, columns: Any, index: Any = NO_DEFAULT, values: Any = NO_
             require_that(all(map(long._has, as_list(values))), "those values")
             long = long[values]
             long = long._like(unified(long._columns))
+            long = long if long.ndim == 1 else long.set_axis(list(long), axis=1)
         return unstacked(long, list(range(-len(across), 0)), None)
 
     named = [] if values is NO_DEFAULT else down + across + as_list(values)
