@@ -212,7 +212,10 @@ def main():
     parser.add_argument("--details", type=Path, help="a JSON file for the shares and for each case's outcome")
     options, others = parser.parse_known_args()
     os.environ["SATEEN_FALLBACK"] = "warn"
-    diverter, paths = Diverter(options.sample, options.most), [str(TESTS / each) for family in PATHS.values() for each in family]
+    diverter, paths = (
+        Diverter(options.sample, options.most),
+        [str(TESTS / each) for family in PATHS.values() for each in family],
+    )
     quiet = ["-p", "no:cacheprovider", "--assert=plain", "--tb=no", "-qq", "--disable-warnings", "-rN", "--durations=1"]
     with Path(os.devnull).open("w") as nowhere, contextlib.redirect_stdout(nowhere):
         status = pytest.main([*quiet, *others, *paths], [diverter])

@@ -240,7 +240,9 @@ def for_each_group(function: Any, grouping: Grouping, table: Any) -> Column:
 
 
 def transformed(function: Any, grouping: Grouping, table: Any) -> Any:
-    require_that(table._columns and all(each.kind in (Kind.NUMBER, Kind.STRING) for each in table._columns), "a function")
+    require_that(
+        table._columns and all(each.kind in (Kind.NUMBER, Kind.STRING) for each in table._columns), "a function"
+    )
     found = [_traced(function, grouping, Series._of(each, table._index, None)) for each in table._columns]
     require_that(all(isinstance(each, _Values) for each in found), "a function")
     if found[0]._is_reduced:  # A frame's are first one Series.
