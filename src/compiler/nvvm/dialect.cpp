@@ -13,6 +13,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 
+#include "compiler/passes/cuda_arithmetic.h"
+
 using namespace llvm;
 
 namespace sateen::nvvm {
@@ -92,6 +94,9 @@ void settle_operations(Module& module, const Settings& settings) {
     function.setDoesNotThrow();
     if (settings.flush_denormals) function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
     for (Instruction& instruction : make_early_inc_range(instructions(function))) settle(instruction, settings);
+    // Before anything folds constants, which would make a wide shift poison and saturate to a byte.
+    clamp_shifts(function);
+    wrap_narrow_conversions(function);
   }
 }
 

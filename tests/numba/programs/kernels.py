@@ -6,7 +6,7 @@ import sys
 import warnings
 
 import numpy as np
-from numba import cuda, float32, int32, vectorize
+from numba import cuda, float32, int32, uint8, vectorize
 from numba.cuda import libdevice
 from numba.cuda.random import create_xoroshiro128p_states, xoroshiro128p_uniform_float32
 from numpy.testing import assert_allclose, assert_array_equal
@@ -128,6 +128,18 @@ def check_division():
         out = np.ones((len(pairs), 2), kind)
         kernel[1, len(pairs)](np.array(pairs, kind), out)
         assert out.tolist() == [[0, 0] if b == 0 or a // b > high else [a // b, a % b] for a, b in pairs]
+
+
+def check_constants_act_as_variables_do():
+    @cuda.jit
+    def kernel(out, value, count, real):
+        wide, large = 64, 300.0
+        out[0], out[1], out[2] = value << count, value >> count, uint8(real)
+        out[3], out[4], out[5] = value << wide, value >> wide, uint8(large)
+
+    out = np.full(6, 7)
+    kernel[1, 1](out, -5, 64, 300.0)
+    assert_array_equal(out, [0, -1, 44] * 2)
 
 
 def check_streams_and_arguments():
