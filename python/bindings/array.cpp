@@ -148,6 +148,7 @@ void bind_array(nb::module_& module) {
       .def_prop_ro("_ordinal", &Array::device)
       .def_prop_ro("_address", [](const Array& self) { return reinterpret_cast<uintptr_t>(self.data); })
       .def_prop_ro("_is_dense", &Array::is_dense)
+      .def_prop_ro("_is_shared_with_host", [](const Array& self) { return self.memory->is_shared_with_host(); })
       .def_ro("_is_writable", &Array::is_writable)
       .def("item", &item_of, Unlocked(), "The one element, as a Python number.")
       .def("copy", &copy_in_order, nb::arg("order") = "C", Unlocked(), "The same elements in memory of their own.")

@@ -5,6 +5,12 @@ import threading
 from typing import Self, TypeAlias
 
 from sateen import _native
+from sateen._installation import is_checked
+
+if is_checked():
+    from sateen._callers import tell_of_callers
+
+    tell_of_callers(_native)
 
 DeviceLike: TypeAlias = "Device | int | str | None"
 

@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import json
+import os
 import warnings
 from pathlib import Path
 from types import ModuleType
@@ -12,6 +13,11 @@ def prefix() -> Path:
     """The folder with bin, lib, libexec and include: inside an installed package, and above build/python."""
     package = Path(__file__).parent
     return package / "_prefix" if (package / "_prefix").is_dir() else package.parent.parent
+
+
+def is_checked() -> bool:
+    """Whether the program runs under `sateen check`."""
+    return os.environ.get("SATEEN_CPU_VARIANT") == "check"
 
 
 def restore_links() -> None:

@@ -125,9 +125,9 @@ def work(x):
     return np.sum(x), row
 x = xp.ones((2, 3)) + 1
 total, row = work(x)
-print(total, row, x[0, 0], work(np.ones((2, 2)))[0], work(x.mT)[0])
+print(total, row, x[0, 0], work(np.ones((2, 2)))[0], work(x.mT)[0], numba.njit(lambda: x[0, 0])())
 """
-    assert run_script(script, env={"SATEEN_DEVICE": "cpu"}).stdout == "40.0 [2. 2. 2.] 10.0 26.0 40.0\n"
+    assert run_script(script, env={"SATEEN_DEVICE": "cpu"}).stdout == "40.0 [2. 2. 2.] 10.0 26.0 40.0 10.0\n"
 
 
 # The other library's stream is kept busy, so a missing wait shows.

@@ -54,13 +54,13 @@ def python(text, **env):
 
 
 def test_kernels(executor):
-    assert succeed(SATEEN, "run", KERNELS, env=executor).stdout.count("passed") == 13
+    assert succeed(SATEEN, "run", KERNELS, env=executor).stdout.count("passed") == 14
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("runtime", OPENCL_RUNTIMES)
 def test_kernels_on_opencl(runtime):
-    assert succeed(SATEEN, "run", KERNELS, env=opencl(runtime)).stdout.count("passed") == 13
+    assert succeed(SATEEN, "run", KERNELS, env=opencl(runtime)).stdout.count("passed") == 14
 
 
 @pytest.mark.full
@@ -73,11 +73,11 @@ for name, check in runpy.run_path({str(KERNELS)!r}).items():
             check()
 """)
     succeed(SATEEN, "run", "launch.py", env=amd | {"SATEEN_CACHE_DIR": folder / "cache"})
-    assert len(list(folder.glob("cache/kernels/*"))) >= 13
+    assert len(list(folder.glob("cache/kernels/*"))) >= 14
 
 
 def test_host_side():
-    succeed(SATEEN, "run", HERE / "programs/host_side.py", env=CPU, timeout=120)
+    succeed(SATEEN, "run", HERE / "programs/host_side.py", env=CPU | {"SATEEN_CPU_DEVICES": "2"}, timeout=120)
 
 
 @pytest.mark.parametrize("first", ["torch", "numba"])
@@ -161,6 +161,43 @@ cuda.synchronize()
             assert program.wait(60) == -signal.SIGINT
         finally:
             program.kill()
+
+
+@pytest.mark.parametrize(
+    ("parent", "child", "words"),
+    [("array", "kernel", "CUDA initialized before forking"), ("kernel", "array", "forked after its parent")],
+)
+def test_arrays_and_kernels_know_of_a_fork_after_the_other(folder, parent, child, words):
+    done = python(f"""import os, signal, sateen
+sateen.numba.install()
+array = lambda: sateen.array.ones(1_000_000).sum().item()
+kernel = lambda: __import__("fill").use()
+{parent}()
+if os.fork() == 0:
+    signal.alarm(60)
+    {child}()
+os.wait()
+""")
+    assert words in done.stderr
+
+
+def test_check_names_python_lines_of_arrays_and_source_kernels(folder):
+    (folder / "faulty.py").write_text("""import sateen, sateen.array as xp
+fill = sateen.Kernel("__global__ void fill(float* x) { x[threadIdx.x] = 1; }", "fill")
+x = xp.ones(63, dtype=xp.float32)
+y = x + 1
+z = xp.sqrt(x)
+fill[1, 64](y)
+with sateen.Stream(non_blocking=True):
+    assert (x + y + z).sum().item() == 189
+""")
+    done = run(SATEEN, "check", "--json", "faulty.py")
+    assert done.returncode == 66, done.stderr
+    report = json.loads(done.stdout)
+    (finding,) = report["findings"]
+    assert (report["status"], finding["kind"], finding["count"]) == (0, "out-of-bounds", 1)
+    assert finding["accesses"][0]["launched"] == [{"file": "faulty.py", "line": 6, "function": "<module>"}]
+    assert finding["memory"]["allocated"] == [{"file": "faulty.py", "line": 4, "function": "<module>"}]
 
 
 def test_check_names_python_lines(folder):

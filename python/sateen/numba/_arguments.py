@@ -1,6 +1,7 @@
 """Arrays as kernels' arguments. Numba leaves these to cuda.core, which would ask NVIDIA's driver about them."""
 
 import ctypes
+import functools
 import warnings
 from collections.abc import Callable
 from types import SimpleNamespace
@@ -18,10 +19,13 @@ from numba.cuda.cudadrv.devicearray import sentry_contiguous
 from numba.cuda.cudadrv.driver import Stream, driver, is_device_memory
 from numba.cuda.np.numpy_support import from_dtype
 
+from sateen import _native
+from sateen.numba import _host_memory
 from sateen.numba._library import INVALID_HANDLE, current_device, function, is_cpu, knows
 from sateen.numba._waiting import query_stream
 
 _LEGACY_STREAM = 1
+_NON_BLOCKING = 1
 _their_import = api.from_cuda_array_interface
 _their_dlpack_type = typing._typeof_dlpack
 
@@ -70,16 +74,32 @@ def _interface_of(value: Any) -> dict[str, Any] | None:
     return None if interface and interface["typestr"][1] == "V" and hasattr(value, "__dlpack__") else interface
 
 
+def _require_device(array: _native.Array) -> None:
+    if array._ordinal != (current := current_device()):
+        raise ValueError(
+            f"this array is on device {array._ordinal}, and Numba's current device is {current}; "
+            "move it with to_device, or launch within `with array.device:`"
+        )
+
+
+def _refuse_on_cpu(owner: object) -> None:
+    if is_cpu(current_device()):
+        raise ValueError(f"this {type(owner).__name__} is on a GPU, and the current device is the CPU; copy it first")
+
+
 def _admit(interface: dict[str, Any], owner: Any, sync: bool) -> int | None:
     """Checks that kernels can reach an array, and orders them after another library's work on it.
 
     Returns the array's stream, if that is one of Sateen's.
     """
     address, stream = interface["data"][0], interface.get("stream")
+    if isinstance(owner, _native.Array):
+        _require_device(owner)
+        _host_memory.note(owner)
+        return stream
     if not address or knows(address):
         return stream
-    if is_cpu(current_device()):
-        raise ValueError(f"this {type(owner).__name__} is on a GPU, and the current device is the CPU; copy it first")
+    _refuse_on_cpu(owner)
     if stream is None and sync and hasattr(owner, "__dlpack__"):
         owner.__dlpack__(stream=_LEGACY_STREAM)  # PyTorch names no stream, but will order its own before this one.
     if stream is None or query_stream(stream) != INVALID_HANDLE:
@@ -102,13 +122,20 @@ def _geometry(interface: dict[str, Any]) -> tuple[tuple[int, ...], tuple[int, ..
 
 
 def type_of_dlpack(method: Any, context: object) -> Any:
-    interface = _interface_of(getattr(method, "__self__", None))
+    array = getattr(method, "__self__", None)
+    if isinstance(array, _native.Array):
+        return _array_type(array.shape, array.strides, array.dtype, not array._is_writable)
+    interface = _interface_of(array)
     if not interface:
         return _their_dlpack_type(method, context)
-    shape, strides, dtype = _geometry(interface)
+    return _array_type(*_geometry(interface), interface["data"][1])
+
+
+@functools.lru_cache(maxsize=256)
+def _array_type(shape: tuple[int, ...], strides: tuple[int, ...], dtype: np.dtype[Any], is_read_only: bool) -> Any:
     flags = np.lib.stride_tricks.as_strided(np.empty(0, dtype), shape, strides).flags
     layout = "C" if flags.c_contiguous else "F" if flags.f_contiguous else "A"
-    return types.Array(from_dtype(dtype), len(shape), layout, readonly=interface["data"][1])
+    return types.Array(from_dtype(dtype), len(shape), layout, readonly=is_read_only)
 
 
 def to_device(hint: Any, retr: list[Callable[[], object]], stream: Stream) -> Any:
@@ -119,13 +146,18 @@ def to_device(hint: Any, retr: list[Callable[[], object]], stream: Stream) -> An
     if not isinstance(value, np.ndarray | np.generic):
         if isinstance(value, StridedMemoryView):
             return value
+        if isinstance(value, _native.Array):
+            return _borrow(value, retr, stream)
         if interface := _interface_of(value):
             theirs = _admit(interface, value, config.CUDA_ARRAY_INTERFACE_SYNC)
             if theirs is not None and config.CUDA_ARRAY_INTERFACE_SYNC:
                 _follow(theirs, stream)
             return _View(interface["data"][0], *_geometry(interface))
         if hasattr(value, "__dlpack__"):
-            return StridedMemoryView.from_dlpack(value, stream_ptr=_LEGACY_STREAM)
+            view = StridedMemoryView.from_dlpack(value, stream_ptr=_LEGACY_STREAM)
+            if view.is_device_accessible and view.ptr and not knows(view.ptr):
+                _refuse_on_cpu(value)
+            return view
 
     copy = _Copy(np.asanyarray(value), stream)
     if isinstance(hint, In) or hint.copy_input:
@@ -136,6 +168,25 @@ def to_device(hint: Any, retr: list[Callable[[], object]], stream: Stream) -> An
         copy.upload()
     retr.append((lambda: copy) if isinstance(hint, In) else copy.download)
     return copy
+
+
+def _borrow(array: _native.Array, retr: list[Callable[[], object]], stream: Stream) -> _View:
+    """One of Sateen's own. The launch counts as the default stream's, which the array's later uses wait for."""
+    _require_device(array)
+    _native.lend_to_legacy_stream(array)
+    if (handle := int(stream.handle)) and _is_non_blocking(handle):
+        default = _native.Stream.legacy(array._ordinal)
+        default.order_with(handle, True)
+        retr.append(lambda: default.order_with(handle, False))
+    if array._is_shared_with_host:
+        retr.append(stream.synchronize)
+    return _View(array._address, array.shape, array.strides, array.dtype)
+
+
+def _is_non_blocking(stream: int) -> bool:
+    flags = ctypes.c_uint()
+    function("cuStreamGetFlags", ctypes.c_size_t, ctypes.c_void_p)(stream, ctypes.byref(flags))
+    return bool(flags.value & _NON_BLOCKING)
 
 
 def _follow(earlier: int, stream: Stream) -> None:

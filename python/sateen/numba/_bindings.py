@@ -1,13 +1,15 @@
 """Stands in for cuda.bindings.driver. The types and constants are that module's own, and need no library."""
 
 import ctypes
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from cuda.bindings import driver as types
 
-from sateen.numba import _waiting
-from sateen.numba._library import OUT_OF_MEMORY, Process, fail, function
+from sateen import DeviceError, _native
+from sateen.numba import _host_memory, _waiting
+from sateen.numba._library import INVALID_VALUE, OUT_OF_MEMORY, Process, fail, function
 
 _SUCCESS = types.CUresult.CUDA_SUCCESS
 _DONE: tuple[object, ...] = (_SUCCESS,)
@@ -154,11 +156,13 @@ def _bind(name: str) -> Callable[..., tuple[object, ...]]:
             cells = [each() for each, _ in results]
             status = native(*cells, *arguments)
             answer = _SUCCESS, *(made(cell.value) for (_, made), cell in zip(results, cells, strict=True))
+        if status == INVALID_VALUE and name.startswith("cuMemcpy") and any(map(_host_memory.is_lent, arguments[:2])):
+            status = _host_memory.copy(*arguments[:3])
         if status == OUT_OF_MEMORY:
             fail(name, status)
         return (types.CUresult(status), *answer[1:]) if status else answer
 
-    Process.has_started = True  # Numba asks for a function when it first calls it.
+    Process.start()  # Numba asks for a function when it first calls it.
     call.__name__ = name
     return call
 
@@ -171,6 +175,25 @@ def _to_c(value: Any) -> object:
 
 def cuKernelSetCacheConfig(kernel: int, preference: int, _device: int) -> tuple[object, ...]:
     return _bind("cuFuncSetCacheConfig")(kernel, preference)
+
+
+def cuDevicePrimaryCtxReset(device: int) -> tuple[object, ...]:
+    """Numba has freed what it owns. A reset would also take Sateen's arrays and streams, so only a fault brings one."""
+    if "sateen._devices" in sys.modules and not _has_faulted(device):
+        return _DONE
+    return _bind("cuDevicePrimaryCtxReset")(device)
+
+
+def _has_faulted(device: int) -> bool:
+    flags, is_active = ctypes.c_uint(), ctypes.c_int()
+    ask = function("cuDevicePrimaryCtxGetState", ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
+    ask(device, ctypes.byref(flags), ctypes.byref(is_active))
+    try:
+        if is_active:
+            _native.wait_for_device(device)
+    except DeviceError:
+        return True
+    return False
 
 
 def cuLibraryUnload(_library: int) -> tuple[object, ...]:

@@ -39,6 +39,16 @@ class Kernel:
         self.code = code
         self.handle: int = driver.cuModuleGetFunction(code.handle, name.encode())
         self.attributes = _Attributes(self.handle)
+        self.sizes = _sizes_of_parameters(self.handle)
+
+
+def _sizes_of_parameters(kernel: int) -> bytes:
+    ask = function("cudaFuncGetParamInfo", ctypes.c_size_t, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p)
+    sizes, offset, size = bytearray(), ctypes.c_size_t(), ctypes.c_size_t()
+    while ask(kernel, len(sizes), ctypes.byref(offset), ctypes.byref(size)) == 0:
+        sizes.append(min(size.value, 255))
+    function("cudaGetLastError")()
+    return bytes(sizes)
 
 
 class _Attributes:
@@ -103,25 +113,34 @@ class LaunchConfig(NamedTuple):
 _HEAD = "@7IPPP" + "5P" + "N" + "Pi60x"
 _EXTRA, _SIZE, _ATTRIBUTE, _ARGUMENTS = 56, 96, 104, struct.calcsize(_HEAD)
 _BUFFER_POINTER, _BUFFER_SIZE, _COOPERATIVE = 1, 2, 2
+_INTEGERS = {2: "h", 4: "i"}  # At 8 bytes, "P" takes both signs.
+_MISMATCH = "the arguments do not fit the kernel's signature: compare their number, and each array's dimensions"
 _launch = function("cuLaunchKernelEx", *[ctypes.c_void_p] * 4)
 
 
-def _code_of(kind: Any) -> str:
-    if issubclass(kind, bool | np.bool_):
-        return "?"
-    if issubclass(kind, int):
-        return "P"  # It takes both signs.
-    if issubclass(kind, np.number):
-        return str(np.dtype(kind).char)
+def _code_of(kind: Any, size: int) -> str:
+    """Numba leaves sizes, addresses and truth values as whatever number it was given, so their parameter decides."""
     if issubclass(kind, ctypes._SimpleCData):
-        return str(kind._type_)
-    raise TypeError(f"a kernel cannot take a {kind.__name__} here")
+        code = str(kind._type_)
+    elif not issubclass(kind, int | float | np.bool_ | np.number):
+        raise TypeError(f"a kernel cannot take a {kind.__name__} here")
+    elif size == 1:
+        code = "?"
+    elif issubclass(kind, float | np.inexact):
+        code = str(np.dtype(kind).char)
+    else:
+        code = _INTEGERS.get(size, "P")
+    if struct.calcsize(code) != size:
+        raise TypeError(_MISMATCH)
+    return code
 
 
 @functools.cache
-def _layout(*kinds: type) -> tuple[Callable[..., None], Any, int, list[int]]:
+def _layout(sizes: bytes, *kinds: type) -> tuple[Callable[..., None], Any, int, list[int]]:
     """For arguments of these types: how to pack them, the block's type, their size, and which are of ctypes."""
-    layout = struct.Struct(_HEAD + "".join(map(_code_of, kinds)))
+    if len(kinds) != len(sizes):
+        raise TypeError(_MISMATCH)
+    layout = struct.Struct(_HEAD + "".join(map(_code_of, kinds, sizes)))
     boxed = [index for index, kind in enumerate(kinds) if issubclass(kind, ctypes._SimpleCData)]
     return layout.pack_into, ctypes.c_uint64 * (layout.size // 8 + 1), layout.size - _ARGUMENTS, boxed
 
@@ -129,7 +148,7 @@ def _layout(*kinds: type) -> tuple[Callable[..., None], Any, int, list[int]]:
 def launch(stream: Stream, config: LaunchConfig, kernel: Kernel, *arguments: Any) -> None:
     if Process.is_stranded:
         Process.refuse()
-    pack, block_type, size, boxed = _layout(*map(type, arguments))
+    pack, block_type, size, boxed = _layout(kernel.sizes, *map(type, arguments))
     values = list(arguments)
     for index in boxed:
         values[index] = 0 if (value := values[index].value) is None else value

@@ -11,10 +11,11 @@ from cuda.core._utils.cuda_utils import CUDAError
 from numba.cuda.cudadrv.driver import CudaAPIError
 from numba.cuda.cudadrv.error import CudaDriverError
 
-from sateen._installation import prefix
-from sateen.numba._callers import with_caller
+from sateen import DeviceError, _native
+from sateen._callers import with_caller
+from sateen._installation import is_checked, prefix
 
-OUT_OF_MEMORY, INVALID_HANDLE, NOT_READY = 2, 400, 600
+INVALID_VALUE, OUT_OF_MEMORY, INVALID_HANDLE, NOT_READY = 1, 2, 400, 600
 
 library = ctypes.CDLL(str(prefix() / "lib/libsateen.so"))
 
@@ -32,7 +33,7 @@ def function(name: str, *parameters: type) -> Callable[..., int]:
     """A function of the library that gives a status. It runs without the GIL."""
     found = library["sateen_" + name]
     found.argtypes = parameters
-    return with_caller(found) if os.environ.get("SATEEN_CPU_VARIANT") == "check" else found
+    return with_caller(found) if is_checked() else found
 
 
 def fail(name: str, status: int, kind: type[Exception] = CudaAPIError) -> NoReturn:
@@ -45,6 +46,18 @@ class Process:
 
     has_started = False
     is_stranded = False
+
+    @classmethod
+    def start(cls) -> None:
+        """Arrays share the devices, and from here each knows of a fork after the other's use of them."""
+        if cls.has_started:
+            return
+        cls.has_started = True
+        if function("cuInit", ctypes.c_int)(0) == 0:
+            try:
+                _native.device_count()
+            except DeviceError:
+                cls.is_stranded = True
 
     @classmethod
     def note_fork(cls) -> None:

@@ -1,5 +1,6 @@
 """What a program meets outside its kernels, on the CPU device."""
 
+import itertools
 import os
 import signal
 import threading
@@ -27,6 +28,23 @@ def double(x):
 def spin(flag):
     while cuda.atomic.add(flag, 0, 0) == 0:
         cuda.nanosleep(100_000)
+
+
+@cuda.jit
+def add_when_told(flag, x):
+    while cuda.atomic.add(flag, 0, 0) == 0:
+        cuda.nanosleep(100_000)
+    x[0] += 1
+
+
+def add_late(x, stream=0):
+    """A missing wait then shows."""
+    flag = cuda.mapped_array(1, np.int32)
+    flag[0] = 1
+    add_when_told[1, 1](flag, np.zeros(1))  # So that it is compiled.
+    flag[0] = 0
+    threading.Timer(0.1, flag.fill, (1,)).start()
+    add_when_told[1, 1, stream](flag, x)
 
 
 class Foreign:
@@ -66,6 +84,72 @@ def check_sateens_arrays():
         double[1, (2, 2)](array[:, ::-2])
         assert np.asarray(array).tolist() == [[4, 6, 20], [28, 18, 44]]
     assert cuda.as_cuda_array(array).copy_to_host()[1, 1] == 18
+
+
+def check_arrays_that_the_host_shares():
+    host = np.zeros(1)
+    add_late(xp.asarray(host))
+    assert host[0] == 1
+    theirs = cuda.as_cuda_array(xp.asarray(host))
+    assert theirs.copy_to_host()[0] == 1
+    for source in (np.full(1, 2.0), cuda.to_device(np.full(1, 3.0))):
+        theirs.copy_to_device(source)
+        assert host[0] == source[0]
+
+    array = xp.zeros(1)
+    view = np.asarray(array)
+    add_late(array, cuda.stream())
+    assert view[0] == 1
+
+
+def check_order_of_arrays_on_any_stream():
+    apart, other = sateen.Stream(non_blocking=True), sateen.Stream(non_blocking=True)
+    streams = 0, cuda.stream(), cuda.external_stream(apart.handle), cuda.per_thread_default_stream()
+    for stream, reader in itertools.product(streams, (sateen.Stream.current(), other)):
+        with reader:
+            array = xp.ones(1)
+            add_late(array, stream)
+            assert (array * 2).item() == 4
+
+    array = xp.ones((1, 1))
+    add_late(array[0], cuda.external_stream(apart.handle))
+    double[1, 1, cuda.external_stream(other.handle)](array)
+    assert array.item() == 4
+
+
+def check_arrays_as_globals():
+    table, out = xp.reshape(xp.arange(6.0), (2, 3)).T, xp.zeros(1)
+
+    @cuda.jit
+    def kernel():
+        out[0] = table[2, 1]
+
+    kernel[1, 1]()
+    assert out.item() == 5
+
+
+def check_arrays_of_another_device():
+    array = xp.ones((1, 1), device=1)
+    for use in (double[1, 1], cuda.as_cuda_array):
+        with pytest.raises(ValueError, match="on device 1, and Numba's current device is 0"):
+            use(array)
+    with array.device:
+        double[1, 1](array)
+    assert array.item() == 2
+
+
+def check_given_signatures():
+    @cuda.jit("void(int64[:], boolean, int32, boolean, int64)")
+    def kernel(out, first, second, third, fourth):
+        out[0], out[1], out[2], out[3] = first, second, third, fourth
+
+    out = np.zeros(4, np.int64)
+    for truth in (True, 1, np.int32(1), np.True_):
+        kernel[1, 1](out, truth, 5, 0, 6)
+        assert out.tolist() == [1, 5, 0, 6]
+    for arguments in ((out.reshape(2, 2), True, 5, True, 6), (out, True, 5, True)):
+        with pytest.raises(TypeError, match="do not fit the kernel's signature"):
+            kernel[1, 1](*arguments)
 
 
 def check_cpu_functions_take_managed_arrays():
@@ -140,6 +224,14 @@ def check_fork():
 def check_libraries():
     loaded = Path("/proc/self/maps").read_text()
     assert [name for name in ("libcuda", "libnvvm", "libnvrtc", "libnvJitLink", "libLLVM.so") if name in loaded] == []
+
+
+def check_closing_spares_sateens_arrays():
+    array = xp.arange(3.0)
+    cuda.close()
+    theirs = cuda.to_device(np.full((1, 3), 7.0))
+    double[1, (1, 3)](theirs)
+    assert (array + xp.asarray(theirs)).tolist() == [[14, 15, 16]]
 
 
 warnings.simplefilter("ignore")

@@ -9,12 +9,14 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
-from types import FrameType
+from types import FrameType, ModuleType
+from typing import TypeVar
 
 from sateen._installation import prefix
 
+_Result = TypeVar("_Result")
 _MOST_FRAMES = 8
-_LIBRARIES = {"numba", "sateen", *sys.stdlib_module_names}
+_LIBRARIES = {"numba", "numpy", "sateen", *sys.stdlib_module_names}
 
 
 def _is_users(frame: FrameType) -> bool:
@@ -45,12 +47,24 @@ def _checker() -> ctypes.CDLL:
     return ctypes.CDLL(str(prefix() / "lib/sateen/checker.so"))
 
 
-def with_caller(function: Callable[..., int]) -> Callable[..., int]:
-    def call(*arguments: object) -> int:
+def with_caller(function: Callable[..., _Result]) -> Callable[..., _Result]:
+    @functools.wraps(function)
+    def call(*arguments: object, **options: object) -> _Result:
         _checker().sateen_check_set_caller(_frames())
         try:
-            return function(*arguments)
+            return function(*arguments, **options)
         finally:
             _checker().sateen_check_set_caller(None)
 
     return call
+
+
+def tell_of_callers(owner: ModuleType | type) -> None:
+    """For each function and method of a compiled module."""
+    for name, member in list(vars(owner).items()):
+        kind = type(member).__name__
+        if isinstance(member, ModuleType) or kind.startswith("nb_type"):
+            tell_of_callers(member)
+        elif kind in ("nb_func", "nb_method") and name != "__init__":
+            is_static = kind == "nb_func" and isinstance(owner, type)
+            setattr(owner, name, staticmethod(with_caller(member)) if is_static else with_caller(member))
