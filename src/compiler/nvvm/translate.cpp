@@ -68,12 +68,14 @@ void run_passes(Module& module, const char* pipeline) {
     throw InternalError("{}", toString(unwrap(error)));
 }
 
-/// The trip count of a loop over a range of 64-bit numbers takes more to work out than the back end allows.
+/// The trip count of a loop over a range of 64-bit numbers takes more to work out than the back end allows. Once such
+/// a loop is unrolled, strength reduction would give each of its accesses a pointer, and so triple its registers.
 void unroll_strided_ranges() {
-  constexpr const char* kBudget = "scev-cheap-expansion-budget";
-  cl::Option* budget = cl::getRegisteredOptions()[kBudget];
-  budget->reset();
-  budget->addOccurrence(0, kBudget, "32");
+  for (const auto& [name, value] : {std::pair{"scev-cheap-expansion-budget", "32"}, {"lsr-drop-solution", "true"}}) {
+    cl::Option* option = cl::getRegisteredOptions()[name];
+    option->reset();
+    option->addOccurrence(0, name, value);
+  }
 }
 
 bool comes_from_a_link(const GlobalValue& value) {
