@@ -104,6 +104,7 @@ def test_two_processes_never_pin_to_the_same_cores(program):
     ("env", "reason"),
     [
         ({"SATEEN_CPU_DEVICES": "0"}, "SATEEN_CPU_DEVICES is '0', but must be a number from 1 to 64"),
+        ({"SATEEN_CPU_SPARE_MIB": "-1"}, "SATEEN_CPU_SPARE_MIB is '-1'"),
         ({"SATEEN_CPU_PIN": "yes"}, "SATEEN_CPU_PIN is 'yes', but must be auto, always or never"),
         ({"SATEEN_CPU_THREADS": 1, "SATEEN_CPU_RESERVE": 1}, "SATEEN_CPU_RESERVE=1: a device with 1 worker(s) cannot"),
         pytest.param({"SATEEN_CPU_DEVICES": "l4"} | SYNTHETIC, "=l4: hwloc finds no L4 cache", marks=needs_hwloc),

@@ -9,6 +9,7 @@ import functools
 import itertools
 import pickle
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from distributed.shuffle._exceptions import DataUnavailable
 from distributed.shuffle._pickle import pickle_bytelist, unpickle_bytestream
 from distributed.shuffle._rechunk import ArrayRechunkRun, convert_chunk
 from distributed.shuffle._shuffle import DataFrameShuffleRun
+from distributed.utils import sync
 
 from sateen import _native
 from sateen._native import Array
@@ -29,9 +31,13 @@ from sateen.frame import DataFrame, Index
 from sateen.frame._column import Column, Kind, is_same_dtype, kind_of
 from sateen.frame._fallback import pd
 
+# Connections keep their last message, where no limit counts it. So a partition leaves in small ones.
+_MESSAGE_BYTES = 2**20
+
 
 class _Shard(NamedTuple):
-    source: int
+    # The input partition, and the first row's place in it.
+    source: tuple[int, int]
     # Those of the columns and then of the index, pickled with the index's names. Nothing stands for the meta's.
     dtypes: bytes | None
     schema: bytes
@@ -63,6 +69,20 @@ def _from_arrow(array: Any, dtype: Any) -> Column:
     return Column(device_column((np.frombuffer(buffers[1] or b"", "uint8", offsets[-1]), validity, offsets)), dtype)
 
 
+def _messages(records: Iterator[tuple[int, list[Any]]]) -> Iterator[bytes]:
+    """A message lists each shard's output and size. The shards follow, and go to disk as they are."""
+    while True:
+        sizes, parts, total = [], [], 0
+        for output, own in records:
+            sizes.append((output, sum(map(len, own))))
+            parts += own
+            if (total := total + sizes[-1][1]) >= _MESSAGE_BYTES:
+                break
+        if not sizes:
+            return
+        yield b"".join([*pickle_bytelist(sizes), *parts])
+
+
 class _Run(DataFrameShuffleRun):
     meta: Any
 
@@ -76,6 +96,7 @@ class _Run(DataFrameShuffleRun):
         return [each.dtype for each in self._model._columns + self._model._index._levels], self._model._index._names
 
     def _shard_partition(self, data: Any, partition_id: int, **_: Any) -> dict[str, Any]:
+        """It sends the shards itself, waiting while Dask's buffer is full, and so leaves none for its caller."""
         data = data if isinstance(data, DataFrame) else DataFrame._from_pandas(data, _native.current_device())
         destinations = data[self.column]._column.values
         if not len(data):
@@ -95,22 +116,25 @@ class _Run(DataFrameShuffleRun):
 
         def record(first: int, end: int) -> list[Any]:
             rows = batch.slice(first, end - first).serialize()
-            return pickle_bytelist((partition_id, layout, schema, rows, [each[first:end] for each in objects]))
+            return pickle_bytelist(((partition_id, first), layout, schema, rows, [each[first:end] for each in objects]))
 
-        messages = {}
+        step = max(_MESSAGE_BYTES * len(data) // max(batch.nbytes, 1), 1)
         for address, outputs in self.partitions_of.items():
-            filled = (each for each in outputs if each + 1 < len(starts) and starts[each] < starts[each + 1])
-            if records := {int(each): record(starts[each], starts[each + 1]) for each in filled}:
-                sizes = pickle_bytelist({output: sum(map(len, own)) for output, own in records.items()})
-                messages[address] = partition_id, b"".join(itertools.chain(sizes, *records.values()))
-        return messages
+            records = (
+                (int(output), record(first, min(first + step, starts[output + 1])))
+                for output in outputs
+                if output + 1 < len(starts)
+                for first in range(starts[output], starts[output + 1], step)
+            )
+            for number, message in enumerate(_messages(records)):
+                sync(self._loop, self._write_to_comm, {address: ((partition_id, number), message)})
+        return {}
 
     def _repartition_buffers(self, data: list[tuple[int, bytes]]) -> dict[Any, bytes]:
-        """A message has each shard's output and size, and then the shards, which go to disk as they are."""
         records = defaultdict(list)
         for _, message in data:
             sizes, rest = unpack_frames(message, remainder=True)
-            for output, size in pickle.loads(sizes).items():
+            for output, size in pickle.loads(sizes):
                 records[output,].append(rest[:size])
                 rest = rest[size:]
         return {output: b"".join(own) for output, own in records.items()}

@@ -8,6 +8,7 @@ from typing import Any
 
 import dask
 import distributed
+import pyarrow as pa
 from dask.utils import parse_bytes
 from distributed.worker_memory import parse_memory_limit
 
@@ -60,6 +61,10 @@ class Worker(distributed.Worker):
     """It has a process to itself, and a nanny has worked out its `memory_limit`."""
 
     def __init__(self, *arguments: Any, device_memory_limit: Limit, memory_limit: int | None, **options: Any) -> None:
+        # What Arrow and a CPU device have freed would otherwise stay in the process, and could pause it for good.
+        if memory_limit:
+            pa.set_memory_pool(pa.system_memory_pool())
+            os.environ.setdefault("SATEEN_CPU_SPARE_MIB", str(min(memory_limit // 32 >> 20, 1024)))
         if _native.device_count() != 1:
             raise RuntimeError(
                 "a worker's process used the devices before it was given its own: "

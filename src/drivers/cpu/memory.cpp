@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "drivers/cpu/settings.h"
 #include "drivers/status.h"
 #include "image/cpu_abi.h"
 
@@ -14,7 +15,6 @@ constexpr size_t kLarge = size_t{4} << 20;
 constexpr size_t kSlab = size_t{16} << 20;
 constexpr size_t kSlack = size_t{64} << 10;
 constexpr size_t kSlabSpace = kSlab - (2 * kSlack);
-constexpr size_t kMaxSpare = size_t{1} << 30;
 
 // Kernels walk many buffers at one index. If those began at the same offset in a page, and in a huge page, they would
 // compete for the same cache sets, and loads would wait for unrelated stores.
@@ -96,7 +96,8 @@ std::byte* Memory::allocate_large(size_t bytes) {
 void Memory::release_large(std::byte* address) {
   spare_.push_back(std::move(large_.extract(address).mapped()));
   spare_bytes_ += spare_.back().size();
-  for (; spare_bytes_ > std::min(kMaxSpare, capacity_ / 16); spare_.pop_front()) spare_bytes_ -= spare_.front().size();
+  static const size_t most = read_spare_bytes();
+  for (; spare_bytes_ > std::min(most, capacity_ / 16); spare_.pop_front()) spare_bytes_ -= spare_.front().size();
 }
 
 std::byte* Memory::allocate_small(size_t size) {

@@ -71,7 +71,10 @@ Partition parse_partition(std::string_view text) {
 
 uint32_t read_threads() { return read_count("SATEEN_CPU_THREADS", 0, 1, 4096); }
 
+size_t read_spare_bytes() { return size_t{read_count("SATEEN_CPU_SPARE_MIB", 1024, 0, 1 << 20)} << 20; }
+
 Settings read_settings() {
+  read_spare_bytes();  // So that a bad value is refused with the others.
   const std::string_view report = read_variable("SATEEN_REPORT");
   const std::string variant = read_variant();
   return {.mode = variant.empty() ? read_mode() : Mode::kReference,

@@ -39,6 +39,8 @@ struct Settings {
 /// These throw UserError for a value that means nothing.
 Settings read_settings();
 uint32_t read_threads();
+/// SATEEN_CPU_SPARE_MIB, in bytes: the most freed memory that a device keeps from the system.
+size_t read_spare_bytes();
 /// Reads a value of SATEEN_CPU_DEVICES.
 Partition parse_partition(std::string_view text);
 
