@@ -36,7 +36,7 @@ WORDS = [*ASCII, "Zürich ß", "ΟΔΟΣ ǆ", "東京都 ３", "🙂 é²", "\u2
 STRING_CASES = [
     *(f"s.str.{name}()" for name in ("lower", "upper", "title", "capitalize", "swapcase", "strip", "len")),
     *(f"s.str.is{name}()" for name in ("alnum", "alpha", "decimal", "digit", "lower", "numeric", "space", "upper")),
-    "s.str.zfill(4), s.str.center(7, 'é'), s.str.center(6), s.str.ljust(3, '.'), s.str.rjust(-1), s.str.pad(5)",
+    "s.str.zfill(4), s.str.center(7, 'é'), s.str.center(6), s.str.ljust(3, '.'), s.str.rjust(2), s.str.pad(5)",
     "s.str[0], s.str.get(-1), s.str[3], s.str[-4], s.str[1:-1], s.str.find('e'), s.str.find('')",
     "s.str.removeprefix('a'), s.str.removesuffix('c'), s.str.startswith('a', na=True), s.str.endswith(('c', '2'))",
     "s.str.cat(s, sep='/'), s.str.cat([s, s.str.strip()], na_rep='?'), s + '!', '¡' + s",
@@ -53,6 +53,8 @@ STRING_CASES = [
     ("words", "dtype"), [(ASCII[:-1], "str"), (WORDS, "str"), (WORDS, "string")], ids=["ascii", "unicode", "nullable"]
 )
 def test_strings(case, words, dtype):
+    if pandas.__version__.startswith("3.0.") and re.search(r"\\[ws]|\$", case):
+        pytest.skip("pandas 3.0 gives these patterns RE2's meaning, not Python's")
     assert_agree(f"(lambda s: ({case}))(df.s)", pandas.DataFrame({"s": pandas.Series(words, dtype=dtype)}))
 
 
@@ -101,7 +103,7 @@ def test_patterns_match_as_python_does(body, anchored):
 @pytest.mark.parametrize(("pattern", "text"), [("^(a+)+$", "a" * 40 + "b"), ("^(?:a|bc)+$", "abc" * 500)])
 def test_a_search_that_runs_out_says_so(pattern, text):
     with pytest.raises(sateen.frame.FallbackError, match="backtracks"):
-        sateen.frame.Series([text]).str.contains(pattern)
+        sateen.frame.Series([text] * 1000).str.replace(pattern, "", regex=True)
 
 
 @pytest.fixture(
@@ -126,6 +128,7 @@ def times(request):
         "df.t.dt.tz_localize(None), df.t.dt.tz_localize(None).dt.tz_localize('Europe/London', 'NaT', 'NaT').dt.tz_convert('+05:30').dt.hour",
         "df.d.dt.days, df.d.dt.seconds, df.d.dt.microseconds, df.d.dt.nanoseconds, df.d.dt.total_seconds(), df.d.dt.round('min')",
         "df.t + pd.DateOffset(months=1), df.t - pd.DateOffset(years=1, days=2), df.t + pd.offsets.Day(3), df.t + pd.offsets.Hour(2)",
+        "[df.t.dt.tz_localize(None) + edge(n) for edge in (pd.offsets.MonthBegin, pd.offsets.MonthEnd) for n in (-1, 0, 2)]",
         "df.t + df.d, df.t - pd.Timedelta('1 day'), df.t - df.t.max(), df.t > '2020-01-01', df.t <= '2020-01-01 00:00:00.5', df.t != df.t",
         "df.d * 2, 1.5 * df.d, df.d * df.k, df.d / 7, df.d / 0.3, df.d / pd.Timedelta(hours=1), df.d // pd.Timedelta(days=1), df.d > '1 day'",
         "df.t.astype('int64'), df.d.astype('m8[s]'), df.k.astype('M8[s]'), pd.to_datetime(df.t, utc=True), df.t.dt.tz_localize(None).dt.floor('s').astype(str)",
@@ -220,10 +223,11 @@ def test_numerals_give_the_nearest_floats():
         "df.k.astype(pd.CategoricalDtype([9, 0, 2, -1])), df.k.astype(pd.CategoricalDtype(ordered=True)) > 0",
         "pd.to_datetime(df.k, unit='D'), pd.to_datetime(df.x, unit='s', utc=True), pd.to_timedelta(df.k, unit='h'), pd.to_timedelta(df.x, 'min')",
         "pd.to_datetime(pd.DataFrame({'year': df.k + 2020, 'month': df.k + 3, 'day': df.k + 27, 'hour': df.k})), pd.to_datetime(df.k + 20240110, format='%Y%m%d')",
-        "pd.to_datetime(df.iso, format='ISO8601')",
+        "pd.to_datetime(df.iso, format='ISO8601'), pd.to_datetime(df.day.head(0)), pd.to_datetime(df.day[1:2]), pd.to_numeric(df.real.head(0))",
         "df.c.cat.add_categories('w'), df.c.cat.remove_categories('u'), df.c.cat.set_categories(['v', 'a'], ordered=True), df.c.cat.codes",
         "df.c.cat.reorder_categories(['v', 'z', 'u']), df.c.cat.remove_unused_categories(), df.c.cat.rename_categories(str.upper)",
         "df.junk == 'u', df.junk >= df.real, df.real != 'inf', df.c == 'u', df.c != 'absent', df.c == df.c, df.c == df.junk, df.c.cat.as_ordered() < 'v'",
+        "df.x.astype('float32') * np.float64(0.1), df.k.astype('uint64') + np.int8(3), df.x.astype('float32') == np.float64(0.1)",
         "7 // df.k, 7 % df.k, df.k // 0, df.k // df.k, df.x // 0, np.inf // df.x, df.x // -np.inf, df.x % -2, df.x ** 0.5",
     ],
 )

@@ -199,9 +199,15 @@ class Table(Mirror):
             return func[0](*arguments, **options, **{func[1]: self.copy()})
         return func(self.copy(), *arguments, **options)
 
+    def __getitem__(self, key: Any) -> Any:
+        raise NotImplementedError
+
+    def __contains__(self, label: Hashable) -> bool:
+        raise NotImplementedError
+
     def get(self, key: Any, default: Any = None) -> Any:
         try:
-            return self[key]  # type: ignore[index]
+            return self[key]
         except (KeyError, ValueError, IndexError):
             return default
 
@@ -244,9 +250,10 @@ class Table(Mirror):
         dropna: bool = True,
     ) -> Any:
         from sateen.frame._groupby import GroupBy
+        from sateen.frame._resampling import TimeGroupBy, has_frequency
 
         options = {"as_index": as_index, "sort": sort, "group_keys": group_keys, "observed": observed, "dropna": dropna}
-        return GroupBy(self, by, level, options)
+        return (TimeGroupBy if has_frequency(by) else GroupBy)(self, by, level, options)
 
     def rolling(self, *arguments: Any, **options: Any) -> Any:
         from sateen.frame._rolling import Rolling
@@ -259,11 +266,11 @@ class Table(Mirror):
         return Rolling(self, "expanding", arguments, options)
 
     def resample(self, *arguments: Any, **options: Any) -> Any:
-        from sateen.frame._rolling import Deferred
+        from sateen.frame._resampling import Resampler
 
-        return Deferred(self, "resample", arguments, options)
+        return Resampler(self, "resample", arguments, options)
 
     def ewm(self, *arguments: Any, **options: Any) -> Any:
-        from sateen.frame._rolling import Deferred
+        from sateen.frame._deferred import Deferred
 
         return Deferred(self, "ewm", arguments, options)

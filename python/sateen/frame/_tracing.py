@@ -18,6 +18,7 @@ from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._column import Column, Kind
 from sateen.frame._fallback import FallbackError, Unsupported, pd, require_that
 from sateen.frame._grouping import Grouping
+from sateen.frame._series import Series
 from sateen.frame._values import replaced, take_if_found, unified
 
 _HARMLESS = (
@@ -105,7 +106,7 @@ class _Values(_StandIn):
 
     def fillna(self, value: Any) -> "_Values":
         column = self._rows()
-        require_that(column.dtype.kind == "f" and isinstance(value, _Values | _Number), "a function")
+        require_that(isinstance(value, _Values | _Number), "a function")
         other = value._for_rows() if isinstance(value, _Values) else value
         return self._like(replaced(column, column.data.presence(), other))
 
@@ -175,7 +176,7 @@ _OF_NUMPY: dict[str, Callable[..., Any]] = {
     **{name: operator.methodcaller(name, ddof=0) for name in ("std", "var")},
     "abs": abs,
 }
-_FUNCTIONS = {len: _length, abs: abs, **{getattr(np, name): each for name, each in _OF_NUMPY.items()}}
+_FUNCTIONS: dict[Any, Callable[..., Any]] = {len: _length, abs: abs, **{getattr(np, name): each for name, each in _OF_NUMPY.items()}}
 _MODULES = {
     "numpy": types.SimpleNamespace(**_OF_NUMPY),
     **dict.fromkeys(("pandas", "sateen.frame"), types.SimpleNamespace(Series=_Record)),
@@ -204,7 +205,7 @@ def _globals_of(code: types.CodeType) -> list[str] | None:
 
 def _confined(function: Any) -> Callable[[Any], Any]:
     if pd.api.types.is_hashable(function) and function in _FUNCTIONS:
-        return _FUNCTIONS[function]  # type: ignore[no-any-return]
+        return _FUNCTIONS[function]
     require_that(isinstance(function, types.FunctionType) and not function.__kwdefaults__, "a function")
     if function.__module__ in ("pandas", "sateen.frame._reductions") and function.__name__ in _OF_ANY:
         return operator.methodcaller(function.__name__)
@@ -212,7 +213,7 @@ def _confined(function: Any) -> Callable[[Any], Any]:
     if names is None:
         raise Unsupported("a function")
     known = function.__builtins__ | function.__globals__
-    scope = {name: _stand_in_for(known[name]) for name in names} | {"__builtins__": {}}
+    scope: dict[str, Any] = {name: _stand_in_for(known[name]) for name in names} | {"__builtins__": {}}
     cells = tuple(types.CellType(_stand_in_for(each.cell_contents)) for each in function.__closure__ or ())
     defaults = tuple(map(_stand_in_for, function.__defaults__ or ()))
     return types.FunctionType(function.__code__, scope, None, defaults, cells)
@@ -238,12 +239,15 @@ def for_each_group(function: Any, grouping: Grouping, table: Any) -> Column:
     return _reduced(_traced(function, grouping, table))
 
 
-def for_each_row(function: Any, grouping: Grouping, series: Any) -> Column:
-    found = _traced(function, grouping, series)
-    require_that(isinstance(found, _Values) and series._column.kind in (Kind.NUMBER, Kind.STRING), "a function")
-    if found._is_reduced or not (grouping.numbers < 0).any():
-        return found._for_rows()  # type: ignore[no-any-return]
-    return replaced(found._column, grouping.numbers >= 0, np.nan)
+def transformed(function: Any, grouping: Grouping, table: Any) -> Any:
+    require_that(
+        table._columns and all(each.kind in (Kind.NUMBER, Kind.STRING) for each in table._columns), "a function"
+    )
+    found = [_traced(function, grouping, Series._of(each, table._index, None)) for each in table._columns]
+    require_that(all(isinstance(each, _Values) for each in found), "a function")
+    if found[0]._is_reduced:  # A frame's are first one Series.
+        return table._like([take_if_found(each, grouping.numbers) for each in unified([_reduced(v) for v in found])])
+    return table._like([replaced(each._column, grouping.numbers >= 0, np.nan) for each in found])
 
 
 def applied(function: Any, grouping: Grouping, table: Any) -> Column | dict[Hashable, Column]:

@@ -198,9 +198,12 @@ class Strings(Accessor):
 
     def _classed(self, name: str) -> "Series":
         data = self._column.data
-        patterns = (characters.class_pattern(name, _frame.is_ascii(data), is_breach) for is_breach in (False, True))
-        members, breaches = (finished(_frame.match_counts(data, each, 1)) for each in patterns)
-        return self._flags(members > breaches)
+        is_ascii = _frame.is_ascii(data)
+
+        def has(is_breach: bool) -> Array:
+            return finished(_frame.match_counts(data, characters.class_pattern(name, is_ascii, is_breach), 1)) > 0
+
+        return self._flags((has(False) if name in ("lower", "upper") else _frame.lengths(data) > 0) & ~has(True))
 
     def _stripped(self, to_strip: str | None, at_start: bool, at_end: bool) -> "Series":
         return self._changed(
@@ -278,7 +281,9 @@ class Strings(Accessor):
     def _item(self, place: int) -> "Series":
         require_that(is_integer(place) and abs(place) < _FAR, "that place")
         if isinstance(pieces := self._series._column, Pieces) and pieces.texts.dtype.na_value is not pd.NA:
-            return self._giving(Column.from_pandas(pieces.piece(place).to_series().astype(object), self._device))
+            host = pieces.piece(place).to_series()
+            require_that(host.notna().any() or not pieces.texts.data.presence().any(), "a piece that no row has")
+            return self._giving(Column.from_pandas(host.astype(object), self._device))
         found = _frame.substrings(self._column.data, place, place + 1 or _FAR)
         return self._changed(found.masked(_frame.lengths(self._column.data) > (~place if place < 0 else place)))
 
