@@ -108,7 +108,7 @@ void test_joins(const Integers& left, const Integers& right) {
 void test_order(const Integers& keys) {
   Integers order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](int64_t row) { return keys[row]; });
+  std::ranges::sort(order, {}, [&](int64_t row) { return std::pair(-keys[row], row); });
   EXPECT(values_of(sort_order({{Column(keys), true}})) == order);
   order.resize(std::min<size_t>(order.size(), 5));
   EXPECT(values_of(sort_order({{Column(keys), true}}, 5)) == order);
@@ -122,6 +122,11 @@ void test_exact_sums() {
   EXPECT(sum({0x1p53, 1, 0x1p-60}) == 0x1p53 + 2);
   EXPECT(sum({0x1p-1074, 0x1p-1073, NAN}) == 0x3p-1074);
   EXPECT(sum({-1.7e308, -1.7e308}) == -INFINITY && sum({1.7e308, 1.7e308, -1.7e308}) == 1.7e308);
+  for (const double value : {0.1, -1e-7 / 3, 1.7e308, 0x1.fffffffffffffp52})
+    for (const int count : {3, 7, 1001}) {
+      const Column equal(std::vector<double>(count, value));
+      EXPECT(values_of<double>(Groups(count).aggregate(Statistic::kVariance, equal))[0] == 0, value, count);
+    }
   EXPECT(sum({}) == 0 && sum({INFINITY, 1}) == INFINITY);
 }
 

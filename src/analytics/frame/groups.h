@@ -59,8 +59,8 @@ class Groups {
   void require_rows(const Column& column) const;
   /// Spreads 64 bits for each group to its code.
   Array by_code(const Array& words) const;
-  /// Of floats. With a correction, they are divided by their counts less that.
-  Array sums_over(const Column& column, std::optional<double> correction) const;
+  /// As floats. With a correction, they are divided by their counts less that. Only a mean can be rounded once.
+  Array sums_over(const Column& column, std::optional<double> correction, bool rounds_once = false) const;
   /// By a scan of the sorted rows.
   Array totals(Accumulation accumulation, const Column& column) const;
 

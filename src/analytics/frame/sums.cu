@@ -38,7 +38,8 @@ struct LongSum {
     cells.add(first + 2, (rest >> 32 ^ sign) - sign);
   }
 
-  SATEEN_ANYWHERE double rounded(const uint64_t* cells) const {
+  /// The sum over a count. The division comes before the rounding.
+  SATEEN_ANYWHERE double rounded(const uint64_t* cells, double count = 1) const {
     int64_t carry = 0;
     for (int k = 0; k < width; ++k) carry = (carry + static_cast<int64_t>(cells[k])) >> 32;
     const int64_t sign = carry < 0 ? -1 : 1;
@@ -58,7 +59,12 @@ struct LongSum {
     // Half of the exponent is always that of a double.
     const int exponent = 32 * (place - 1) - spare + lowest - kBias;
     const auto power = [](int k) { return __builtin_bit_cast(double, static_cast<uint64_t>(k + 1023) << 52); };
-    return sign * static_cast<double>(bits) * power(exponent / 2) * power(exponent - exponent / 2);
+    auto quotient = static_cast<double>(bits);
+    if (count != 1) {
+      const auto high = static_cast<double>(bits >> 11 << 11);
+      quotient /= count, quotient += (std::fma(-quotient, count, high) + (bits & 0x7ff)) / count;
+    }
+    return sign * quotient * power(exponent / 2) * power(exponent - exponent / 2);
   }
 };
 
@@ -81,7 +87,7 @@ std::optional<LongSum> long_sum_for(const Work& work, const Numbers& numbers, co
 
 }  // namespace
 
-Array Groups::sums_over(const Column& column, std::optional<double> correction) const {
+Array Groups::sums_over(const Column& column, std::optional<double> correction, bool rounds_once) const {
   const Work work(order_.device());
   const Numbers numbers = numbers_of(work, column);
   const auto divided = [divides = correction.has_value(), less = correction.value_or(0)](double sum,
@@ -90,7 +96,8 @@ Array Groups::sums_over(const Column& column, std::optional<double> correction) 
   };
   const std::optional<LongSum> found = long_sum_for(work, numbers, *codes_);
   if (!found) {
-    const Array sums = totals(Accumulation::kSum, column), sizes = counts(column);
+    const Array sums = totals(Accumulation::kSum, {as_type(column.values, Type::kFloat64), column.validity}),
+                sizes = counts(column);
     return reals(work, count(),
                  [divided, sum = work.read<double>(sums), size = work.read<int64_t>(sizes)](int64_t group) {
                    return divided(sum[group], size[group]);
@@ -106,7 +113,8 @@ Array Groups::sums_over(const Column& column, std::optional<double> correction) 
     });
   });
   return reals(work, count(), [=, cells = results.reader](int64_t group) {
-    return divided(sum.rounded(cells[group]), is_counted ? cells[group][sum.width] : 0);
+    const int64_t size = is_counted ? cells[group][sum.width] : 0;
+    return rounds_once && size > 0 ? sum.rounded(cells[group], size) : divided(sum.rounded(cells[group]), size);
   });
 }
 
@@ -130,9 +138,7 @@ Array Groups::means(const Column& column) const {
   require_rows(column);
   const Work work(order_.device());
   const Numbers numbers = numbers_of(work, column);
-  if (numbers.are_real()) return sums_over(column, 0);
-  if (numbers.type == Type::kUint64 || rows() > LongSum::kMostTerms)
-    return sums_over({as_type(column.values, Type::kFloat64), column.validity}, 0);
+  if (numbers.are_real() || numbers.type == Type::kUint64 || rows() > LongSum::kMostTerms) return sums_over(column, 0);
   // In two halves, which cannot wrap.
   const Results results = with_plain<int64_t, int32_t>(numbers, [&](auto terms) {
     return Results(work, *codes_, order_, 3, Merge::kAdd, [terms](int64_t i, auto cells) {
@@ -148,8 +154,10 @@ Array Groups::means(const Column& column) const {
 }
 
 Array Groups::variances(const Column& column, double correction) const {
+  require_rows(column);
   const Work work(order_.device());
-  const Array centres = means(column), of_codes = by_code(centres);
+  // Equal values are then their own mean, and have no variance at all.
+  const Array centres = sums_over(column, 0, true), of_codes = by_code(centres);
   const Array squares = reals(work, rows(),
                               [numbers = numbers_of(work, column), centre = work.read<double>(of_codes),
                                codes = codes_->read(work)](int64_t i) {
