@@ -24,6 +24,8 @@ df.groupby(['$', 'c'], observed=False, ⟨|sort=False, dropna=False⟩).x.sum()
 df.groupby(⟨'k'|['k', 'flag'], sort=False⟩)⟨.x|[['x', 'many']]⟩.⟨nth([0, -1])|tail(2)|head(-1)|cumcount(ascending=False)|ngroup()⟩
 df.groupby(⟨'k'|['k', 's']⟩, ⟨|as_index=False⟩)[['x', 'many']].⟨describe()|size()|agg(['sum', 'max'])|agg({'x': ['median', 'std']})|agg(a=('x', 'min'), b=pd.NamedAgg('many', 'size'))⟩
 df.groupby('k')⟨[['x', 'many']].corr()|[['x', 'many']].cov()|.x.corr(df.many)|.get_group(1)|.groups|.indices|.ngroups|.mean()|.nothing|['nothing']⟩
+df.dropna(subset='c').groupby(⟨'c'|['c', 'k']⟩, observed=False).groups
+df.assign(same=0.1).groupby('k').same.std() == 0
 list(df.groupby(⟨'k'|['k']|['k', 's']|'c', observed=False⟩))
 df.x.groupby(⟨df.k.head(9)|df.k.to_numpy()|{0: 'a', 1: 'b', 2: 'a'}|[df.k, df.flag]|level=0|list(df.k)|'nothing'|[1, 2]⟩).sum()
 df.groupby(⟨pd.Grouper(key='k')|[pd.Grouper(key='k'), 's']|df.k|df.k * 1, as_index=False⟩)[['x']].sum()
@@ -144,6 +146,25 @@ def test_form(line, tables, monkeypatch):
         except BaseException as error:
             error.add_note(code)
             raise
+
+
+def test_the_db_benchmarks_own_script_is_native(monkeypatch):
+    monkeypatch.setenv("SATEEN_FALLBACK", "error")
+    rng = np.random.default_rng(0)
+    x = pandas.DataFrame({f"id{k}": rng.integers(1, 5, 300) for k in range(1, 7)}).astype({"id1": str, "id2": str})
+    x = x.astype(dict.fromkeys(["id1", "id2", "id3"], "category"))
+    x = x.assign(v1=rng.integers(1, 6, 300), v2=rng.integers(1, 16, 300), v3=rng.random(300))
+    options = "as_index=False, sort=False, observed=True, dropna=False"
+    for code in (
+        "x.groupby(['id1', 'id2'], OPTIONS).agg({'v1': 'sum', 'v3': 'mean'})",
+        "x.groupby(['id4', 'id5'], OPTIONS).agg({'v3': ['median', 'std']})",
+        "x.groupby('id3', OPTIONS).agg({'v1': 'max', 'v2': 'min'}).assign(r=lambda x: x['v1'] - x['v2'])[['id3', 'r']]",
+        "x[~x['v3'].isna()][['id6', 'v3']].sort_values('v3', ascending=False).groupby('id6', OPTIONS).head(2)",
+        "x[['id2', 'id4', 'v1', 'v2']].groupby(['id2', 'id4'], OPTIONS).apply(lambda x: pd.Series({'r2': x.corr()['v1']['v2'] ** 2}))",
+        "x.groupby(['id1', 'id2', 'id3', 'id4', 'id5', 'id6'], OPTIONS).agg({'v3': 'sum', 'v1': 'size'})",
+        "x.merge(x.drop_duplicates('id2').head(3).astype({'id2': str}).astype({'id2': 'category'}), on='id2')",
+    ):
+        check(code.replace("OPTIONS", options), {"x": x})
 
 
 def test_a_semi_join_keeps_each_matching_row_once():

@@ -196,7 +196,7 @@ class Grouped(Mirror):
             "missing keys",
         )
         pairs = zip(grouping.index.tolist(), self._bounds(), strict=True)
-        return {key: part(first, count) for key, (first, count) in pairs if count or (has_unobserved and is_one)}
+        return {key: part(first, count) for key, (first, count) in pairs if count or has_unobserved}
 
     @property
     def groups(self) -> Any:

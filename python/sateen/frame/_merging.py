@@ -222,8 +222,8 @@ def merge(
 ) -> DataFrame:
     """Beside pandas' kinds, `how="left_semi"` gives the left table's rows that have a match, each once."""
     how = "left_semi" if how == "leftsemi" else how  # As Dask and cuDF spell it.
-    left = as_frame(left, getattr(right, "_device", None))
-    right, device = as_frame(right, left._device), left._device
+    first = as_frame(left, getattr(right, "_device", None))
+    left, right, device = first, as_frame(right, first._device), first._device
     given = [each is not None for each in (on, left_on, right_on)] + [left_index, right_index]
     if not any(given) and how != "cross":
         on, given[0] = [label for label in left if label in right], True
@@ -234,7 +234,6 @@ def merge(
     if not all(isinstance(each, bool) for each in given):
         raise Mistake("those arguments")
 
-    frame: DataFrame
     if how == "cross":
         require_that(validate is None, "`validate`")
         frame, here, there = _crossed(left, right, suffixes)
@@ -258,8 +257,7 @@ def merge(
         columns = [each.left for each in keys], [each.right for each in keys]
         if how == "left_semi":
             require_that(not sort and not indicator, "those arguments")
-            frame = left._take(_rows(matched(*columns, "semi", False)[0], len(left), device), not left_index)
-            return frame
+            return first._take(_rows(matched(*columns, "semi", False)[0], len(left), device), not left_index)
         kind = how.removesuffix("_anti")
         if left_index and right_index:
             index, here, there = joined(left._index, right._index, kind, sort)
