@@ -174,7 +174,7 @@ def test_a_signal_reaches_the_program():
         ([], UNCHECKED, "nothing to check"),
         (["--ignore=race", "true"], UNCHECKED, "'race' is not one of the kinds"),
         (["-o", "/absent/findings.json", "true"], UNCHECKED, "cannot write /absent/findings.json"),
-        ([__file__], UNCHECKED, "no program that may be run"),
+        ([harness.ROOT / "README.md"], UNCHECKED, "no program that may be run"),
     ],
 )
 def test_nothing_checked_is_no_success(words, status, message):
