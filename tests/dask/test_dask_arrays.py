@@ -70,7 +70,11 @@ OPERATIONS = {
 }
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+# Their kernels take a second or more to compile.
+SLOW = {"argmax", "argmin", "astype", "fft", "singular values", "std", "sum of booleans", "var"}
+
+
+@pytest.mark.parametrize("name", [pytest.param(each, marks=[pytest.mark.full] * (each in SLOW)) for each in OPERATIONS])
 def test_an_operation_stays_on_the_device(name):
     theirs = da.from_array(HOST, chunks=(5, 4))
     found, expected = OPERATIONS[name](theirs.to_backend("sateen")).compute(), OPERATIONS[name](theirs).compute()

@@ -46,10 +46,11 @@ def natively():
 @pytest.fixture(scope="module")
 def shared(natively, tmp_path_factory):
     """Two parts of the CPU, or the one GPU. The host has room for little, so the disk is used too."""
+    is_cpu = sateen.Device().kind == "cpu"
     with (
-        dask.config.set({"distributed.worker.memory.target": 0.001}),
+        dask.config.set({"distributed.worker.memory.target": 0.0025 if is_cpu else 0.0005}),
         sateen.dask.LocalCluster(
-            n_workers=2 if sateen.Device().kind == "cpu" else 1,
+            n_workers=2 if is_cpu else 1,
             device_memory_limit=DEVICE_LIMIT,
             memory_limit="4 GiB",
             dashboard_address=":0",
@@ -138,6 +139,7 @@ def test_partitions_may_differ_from_their_meta(client):
     assert sorted(found.kind) == ["a0", "a1", "a2", "b", "b", "b"]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "operation",
     [
@@ -174,28 +176,40 @@ def table(partitions, rows, spread, name):
 
 def check_join(joined, count, spreads):
     """Every row's two values must lead to its key."""
-    is_right = (joined.a * spreads[0] % count == joined.key) & (joined.b * spreads[1] % count == joined.key)
-    found = dask.compute(is_right.sum(), joined.key.count(), joined.a.sum(), joined.b.sum())
-    assert found == (count, count, count * (count - 1) // 2, count * (count - 1) // 2)
+
+    def totals(part):
+        key, a, b = (part[name].to_numpy() for name in ("key", "a", "b"))
+        is_right = (a * spreads[0] % count == key) & (b * spreads[1] % count == key)
+        return sf.Series([is_right.sum(), len(key), a.sum(), b.sum()])
+
+    found = joined.map_partitions(totals, meta=(None, "int64")).compute()
+    assert found.to_numpy().reshape(-1, 4).sum(0).tolist() == [
+        count,
+        count,
+        count * (count - 1) // 2,
+        count * (count - 1) // 2,
+    ]
 
 
 def check_groups(left, count):
     """Each group has 64 rows, spread over all the partitions."""
     groups = count // 64
-    found = left.assign(group=left.a % groups).groupby("group").a.sum(split_out=left.npartitions).reset_index()
+    found = left.assign(group=left.a % groups).groupby("group").a.sum(split_out=left.npartitions // 4).reset_index()
     is_right = found.a == found.group * 64 + groups * (63 * 64 // 2)
     assert dask.compute(is_right.sum(), found.a.count()) == (groups, groups)
 
 
-def test_a_group_by_and_a_join_of_four_times_the_devices_memory(client):
+@pytest.mark.parametrize("times", [2, pytest.param(4, marks=pytest.mark.full)])
+def test_a_group_by_and_a_join_of_several_times_the_devices_memory(client, times):
     workers = len(usage(client))
-    partitions, rows = 32 * workers, 2**15
+    partitions, rows = 8 * times * workers, 2**15
     left, right = table(partitions, rows, 7, "a").persist(), table(partitions, rows, 11, "b").persist()
-    assert 2 * 16 * partitions * rows == 4 * workers * DEVICE_LIMIT
+    assert 2 * 16 * partitions * rows == times * workers * DEVICE_LIMIT
     distributed.wait([left, right])
     for each in usage(client):
         assert each["device"] <= each["device_limit"] == DEVICE_LIMIT
-    assert sum(each["spilled_to_host"] for each in usage(client)) >= 3 * workers * DEVICE_LIMIT
+    assert sum(each["spilled_to_host"] for each in usage(client)) >= (times - 1) * workers * DEVICE_LIMIT
+    assert all(sum(each[level] for each in usage(client)) > 0 for level in ("device", "host", "disk"))
     check_groups(left, partitions * rows)
     check_join(left.merge(right, on="key"), partitions * rows, (7, 11))
 
@@ -282,6 +296,7 @@ def test_the_command_joins_a_cluster_and_leaves_it(tmp_path):
             assert process.wait(PATIENCE) == 0
 
 
+@pytest.mark.full
 def test_the_command_names_a_bad_argument():
     done = harness.run(harness.PYTHON, "-m", "sateen.dask.worker", "127.0.0.1:0", "--memory-limit", "lots")
     assert done.returncode == 1 and "memory_limit is a size" in done.stderr and "Traceback" not in done.stderr

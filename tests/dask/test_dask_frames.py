@@ -17,7 +17,7 @@ import harness
 import sateen.array as xp
 import sateen.dask  # noqa: F401
 import sateen.frame as sf
-from tables_for_dask import assert_same_rows, every_kind, partitioned, sales
+from tables_for_dask import assert_same_rows, every_kind, partitioned, sales, shops
 
 pytestmark = pytest.mark.filterwarnings("ignore:Merging dataframes with merge column data type mismatches")
 
@@ -110,6 +110,26 @@ def test_an_operation_that_shuffles(name):
 def test_where_dask_names_pandas(operation, monkeypatch):
     monkeypatch.delenv("SATEEN_FALLBACK")
     assert_same_rows(*both(operation))
+
+
+@pytest.mark.parametrize(
+    "merge",
+    [
+        lambda a, b: a.to_backend("sateen").merge(b, on="shop", how="outer"),
+        lambda a, b: a.merge(b.to_backend("sateen"), on="shop", how="outer"),
+        lambda a, b: a.to_backend("sateen").merge(b.compute(), on="shop", how="outer"),
+        lambda a, b: a.shuffle("shop").to_backend("sateen").merge(b.to_backend("sateen"), on="shop", how="outer"),
+        lambda a, b: a.to_backend("sateen").shuffle("shop").to_backend("pandas").merge(b, on="shop", how="outer"),
+    ],
+)
+def test_rows_meet_although_the_back_ends_hash_otherwise(merge):
+    found = merge(*partitioned()).to_backend("sateen").compute()
+    assert_same_rows(found, sales().merge(shops(), on="shop", how="outer"), with_index=False)
+
+
+def test_the_back_ends_are_aligned_with_each_other():
+    a, b = (dd.from_pandas(each, 3, sort=False).clear_divisions() for each in (sales().units, sales().id[::-1]))
+    assert_same_rows(a.to_backend("sateen").to_frame().assign(id=b).compute(), sales()[["units", "id"]])
 
 
 def test_scalars():
@@ -245,6 +265,7 @@ def test_a_pickle_does_not_need_dask():
     assert b"dask" not in pickle.dumps([sf.from_pandas(sales()), xp.ones(3)])
 
 
+@pytest.mark.full
 def test_the_back_ends_are_found_by_name():
     script = """if True:
         import dask.array as da, dask.dataframe as dd, pandas as pd

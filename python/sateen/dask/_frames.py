@@ -31,6 +31,8 @@ _OURS = (DataFrame, Series, Index)
 class ToSateen(ToBackend):
     # A filter would run in pandas if it were moved ahead of this.
     _filter_passthrough = False
+    # Rows that pandas has shuffled are not where our hashes would put them.
+    _preserves_partitioning_information = False
 
     @staticmethod
     def operation(partition: Any, options: dict[str, Any]) -> Any:
@@ -43,7 +45,7 @@ class ToSateen(ToBackend):
         return from_host(host)
 
 
-def _moved(collection: Any) -> Any:
+def moved(collection: Any) -> Any:
     if isinstance(collection._meta, _OURS):
         return collection
     return new_collection(ToSateen(collection, {"restores_str": pyarrow_strings_enabled()}))  # type: ignore[no-untyped-call]
@@ -54,7 +56,7 @@ def _creation(name: str) -> Any:
 
     def create(*arguments: Any, **options: Any) -> Any:
         with dask.config.set({"dataframe.backend": "pandas"}):
-            return _moved(getattr(dd, name)(*to_host(arguments), **to_host(options)))
+            return moved(getattr(dd, name)(*to_host(arguments), **to_host(options)))
 
     create.__name__ = name
     return staticmethod(create)
@@ -67,7 +69,7 @@ class Backend(backends.DataFrameBackendEntrypoint):
 
     @staticmethod
     def to_backend(data: Any) -> Any:
-        return _moved(data)
+        return moved(data)
 
 
 def _by_pandas(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -81,7 +83,7 @@ def _meta(rows: Any, index: object = None) -> Any:
 
 def _united(parts: Sequence[Series], **options: bool) -> Series:
     columns = _partitions.with_common_categories([each._column for each in parts], **options)
-    return frame.concat([each._like([own]) for each, own in zip(parts, columns, strict=True)])  # type: ignore[return-value]
+    return frame.concat([each._like([own]) for each, own in zip(parts, columns, strict=True)])  # type: ignore[no-any-return]
 
 
 def _encoded(partition: DataFrame) -> bytes:

@@ -1,4 +1,4 @@
-"""The places where dask.dataframe names pandas and has no dispatch. Its own partitions pass through these unchanged."""
+"""The places where dask.dataframe assumes pandas and has no dispatch. Work on pandas alone is done as before."""
 
 import functools
 import importlib
@@ -6,12 +6,17 @@ from collections.abc import Callable
 from typing import Any
 
 from dask.dataframe._pyarrow import to_pyarrow_string
-from dask.dataframe.dask_expr._expr import ArrowStringConversion, ToNumeric, ToTimedelta
+from dask.dataframe.dask_expr._backends import ToPandasBackend
+from dask.dataframe.dask_expr._collection import FrameBase
+from dask.dataframe.dask_expr._expr import ArrowStringConversion, Expr, MaybeAlignPartitions, ToNumeric, ToTimedelta
+from dask.dataframe.dask_expr._merge import Merge
+from dask.dataframe.groupby import _nunique_df_combine
 from dask.dataframe.io.parquet.arrow import ArrowDatasetEngine
 from dask.utils import get_meta_library
 
-from sateen import frame
-from sateen.frame._fallback import holds_ours, pd, to_host
+from sateen import _frame, frame
+from sateen.dask._frames import moved
+from sateen.frame._fallback import PANDAS_OBJECTS, holds_ours, pd, to_host
 
 
 def _either(name: str, /, *arguments: Any, **options: Any) -> Any:
@@ -49,10 +54,35 @@ def _from_the_host(write: Callable[..., Any]) -> Any:
     return classmethod(write_partition)
 
 
+def _distinct_in_groups(partition: Any, *arguments: Any, **options: Any) -> Any:
+    """Dask's own makes a column of objects on the way."""
+    if not holds_ours(partition):
+        return _nunique_df_combine(partition, *arguments, **options)
+    first = partition.iloc[:, :1]
+    return first._take(
+        _frame.Groups([each.data for each in first._index._levels + first._columns], False, True).first_rows
+    )
+
+
+def _on_one_back_end(cls: type, *operands: Any, **options: Any) -> Any:
+    """pandas' partitions are hashed otherwise than ours, so rows of the two that belong together would not meet."""
+    metas = [each._meta if isinstance(each, Expr | FrameBase) else None for each in operands]
+    if holds_ours(metas):
+        operands = tuple(
+            moved(each) if isinstance(meta, PANDAS_OBJECTS) else each
+            for each, meta in zip(operands, metas, strict=True)
+        )
+    return Expr.__new__(cls, *operands, **options)
+
+
 def register() -> None:
+    for aligning in (MaybeAlignPartitions, Merge):
+        aligning.__new__ = staticmethod(_on_one_back_end)  # type: ignore[method-assign]
+    ToPandasBackend._preserves_partitioning_information = False
     for name, replacement, modules in (
         ("pd", _EitherPandas(), ("groupby", "methods", "multi", "dask_expr._merge_asof")),
         ("get_meta_library", _library_of, ("dask_expr._collection", "dask_expr._dummies", "dask_expr._expr")),
+        ("_nunique_df_combine", _distinct_in_groups, ("dask_expr._groupby",)),
         ("to_pyarrow_string", _with_dasks_strings, ("dask_expr.io.io",)),
     ):
         for module in modules:

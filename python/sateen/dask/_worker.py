@@ -77,7 +77,8 @@ class Worker(distributed.Worker):
 
         host_target = sys.maxsize
         if memory_limit and (target := dask.config.get("distributed.worker.memory.target")):
-            host_target = max(int(memory_limit * target) - limit * device.shares_host_memory, memory_limit // 20)
+            most = int(memory_limit * target)
+            host_target = max(most - limit * device.shares_host_memory, most // 12)
         # Shards wait in these two, outside every limit.
         for buffer in ("distributed.p2p.comm.buffer", "distributed.p2p.storage.buffer") if memory_limit else ():
             dask.config.set({buffer: min(parse_bytes(dask.config.get(buffer)), (memory_limit or 0) // 40)})

@@ -176,7 +176,11 @@ _OF_NUMPY: dict[str, Callable[..., Any]] = {
     **{name: operator.methodcaller(name, ddof=0) for name in ("std", "var")},
     "abs": abs,
 }
-_FUNCTIONS: dict[Any, Callable[..., Any]] = {len: _length, abs: abs, **{getattr(np, name): each for name, each in _OF_NUMPY.items()}}
+_FUNCTIONS: dict[Any, Callable[..., Any]] = {
+    len: _length,
+    abs: abs,
+    **{getattr(np, name): each for name, each in _OF_NUMPY.items()},
+}
 _MODULES = {
     "numpy": types.SimpleNamespace(**_OF_NUMPY),
     **dict.fromkeys(("pandas", "sateen.frame"), types.SimpleNamespace(Series=_Record)),
