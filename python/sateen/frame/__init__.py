@@ -4,6 +4,9 @@ What is not native is done by pandas on the host, with one warning. SATEEN_FALLB
 """
 
 import inspect
+import re
+import sys
+import types
 from typing import Any
 
 from sateen._devices import DeviceLike, ordinal_of
@@ -56,17 +59,41 @@ def notna(value: Any) -> Any:
 isnull, notnull = isna, notna
 
 
+class _Helpers:
+    """One of pandas' modules whose functions need the host by their nature."""
+
+    def __init__(self, module: types.ModuleType) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._module, name)
+        if not inspect.isfunction(found):
+            return found
+        return lambda *arguments, **options: _fallback.call(found, arguments, options)
+
+
+def _with_variables(text: str, options: dict[str, Any], caller: types.FrameType) -> dict[str, Any]:
+    """For `eval`, which would look for them in this module."""
+    known = {**(options.get("global_dict") or caller.f_globals), **(options.get("local_dict") or caller.f_locals)}
+    used = {name: known[name] for name in re.findall(r"\w+", text) if name in known}
+    return options | {"local_dict": used, "global_dict": {}}
+
+
 def __getattr__(name: str) -> Any:
     """pandas' other names. Its functions take and give our objects."""
-    if name.startswith("_") or not hasattr(_pandas, name):
+    if (name.startswith("_") and name != "__version__") or not hasattr(_pandas, name):
         raise AttributeError(f"module 'sateen.frame' has no attribute {name!r}")
     found = getattr(_pandas, name)
-    if isinstance(found, type) and issubclass(found, _pandas.Index):
+    if isinstance(found, type) and issubclass(found, _pandas.Index | _pandas.Categorical):
         return _index_types.stand_in(found)
+    if name in ("plotting", "testing"):
+        return _Helpers(found)
     if not inspect.isfunction(found):
         return found
 
     def function(*arguments: Any, **options: Any) -> Any:
+        if name == "eval" and arguments:
+            options = _with_variables(str(arguments[0]), options, sys._getframe(1 + options.pop("level", 0)))
         if _fallback.holds_ours((arguments, options)):
             _fallback.report(name)
         return _fallback.call(found, arguments, options)

@@ -160,7 +160,8 @@ def column_for(value: Any, index: Index) -> Column:
         require_that(len(value._columns) == 1, "several columns")
         return reindexed(value, index)[0]
     if pd.api.types.is_scalar(value):
-        return repeated(scalar_column(value, index._device), len(index), index._device)
+        dtype = np.dtype("M8[ns]") if value is pd.NaT else None
+        return repeated(scalar_column(value, index._device, dtype), len(index), index._device)
     column = line_of(value, index._device)
     if len(column) != len(index):
         raise ValueError(f"Length of values ({len(column)}) does not match length of index ({len(index)})")

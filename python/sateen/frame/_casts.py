@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from sateen import _frame, _native
+from sateen import _frame
 from sateen import array as xp
+from sateen._devices import ordinal_of
 from sateen._native import Array
 from sateen.frame import _times
 from sateen.frame._column import STRING, Column, Kind, is_same_dtype, kind_of, rows_where
@@ -21,10 +22,10 @@ def with_presence(values: Array, present: Array | None) -> _frame.Column:
     return data if present is None else data.masked(xp.broadcast_to(present, values.shape))
 
 
-def as_strings(column: Column) -> Column:
+def as_strings(column: Column, device: int | None) -> Column:
     """Of strings, of categories that are strings, or of objects that are."""
     if column.kind is Kind.HOST and pd.api.types.infer_dtype(host := column.to_series()) == "string":
-        return Column.from_pandas(host.astype(STRING), _native.current_device())
+        return Column.from_pandas(host.astype(STRING), ordinal_of(device))
     return column.decoded().require(Kind.STRING)
 
 
@@ -145,7 +146,8 @@ def _as_numbers(column: Column, dtype: Any) -> Column:
     return Column.of(result)
 
 
-def converted(column: Column, target: Any) -> Column:
+def converted(column: Column, target: Any, device: int | None = None) -> Column:
+    """The device is for objects, which are on none."""
     dtype = pd.api.types.pandas_dtype(target)
     kind = kind_of(dtype)
     if kind is Kind.CATEGORY:
@@ -154,7 +156,7 @@ def converted(column: Column, target: Any) -> Column:
         return column
     if kind is Kind.HOST:
         raise Unsupported(str(dtype))
-    column = as_strings(column) if column.kind is Kind.HOST else column
+    column = as_strings(column, device) if column.kind is Kind.HOST else column
     if kind is Kind.STRING:
         return Column(_as_text(column), dtype, kind)
     if column.kind is Kind.CATEGORY:

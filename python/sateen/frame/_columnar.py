@@ -30,7 +30,7 @@ class Columnar(Labelling, Replacing):
 
     @classmethod
     def _of(cls, columns: Sequence[Column], labels: Any, index: Index) -> Self:
-        frame = cls.__new__(cls)
+        frame = object.__new__(cls)
         own = frame.__dict__
         own["_columns"], own["_labels"] = list(columns), labels.view()
         own["_index"] = Index._of(index._labels, index._names)

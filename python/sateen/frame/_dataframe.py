@@ -1,6 +1,6 @@
 """pandas' DataFrame."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -26,7 +26,7 @@ from sateen.frame._fallback import (
     require_that,
     to_host,
 )
-from sateen.frame._host import OnHost, add_exports
+from sateen.frame._host import OnHost, add_exports, add_writers
 from sateen.frame._index import Index
 from sateen.frame._operators import Operators, combined
 from sateen.frame._ordering import Ordering, repeats
@@ -57,6 +57,7 @@ class DataFrame(Columnar, OnHost, Operators, Ordering, Reductions, Sequences):
             parts = [line_of(each, device) for each in data.values()]
             self._become(self._of(parts, pd.Index(list(data)), Index._counting(len(parts[0]), device)))
             return
+        data = list(data) if isinstance(data, Iterator) else data
         is_ours = isinstance(data, Table | Array) or (
             isinstance(data, dict) and any(isinstance(each, Table | Index | Array) for each in data.values())
         )
@@ -466,4 +467,5 @@ class DataFrame(Columnar, OnHost, Operators, Ordering, Reductions, Sequences):
 
 
 add_exports(DataFrame, "boxplot", "iterrows", "itertuples", "to_html", "to_records")
+add_writers(DataFrame, to_feather="path")
 adopt_methods(DataFrame, pd.DataFrame)

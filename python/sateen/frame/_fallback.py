@@ -1,6 +1,7 @@
 """What is not native goes to pandas, and says so once."""
 
 import collections
+import contextvars
 import functools
 import inspect
 import os
@@ -11,6 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sateen import _native
+from sateen.frame._reach import reached
 
 if TYPE_CHECKING:
     import pandas
@@ -38,6 +40,9 @@ _INTERMEDIATE = (
 )
 # How often each operation has fallen back.
 counts: collections.Counter[str] = collections.Counter()
+# Whether a program's function is running that pandas called with its own objects.
+_is_among_pandas = contextvars.ContextVar("is_among_pandas", default=False)
+_PLAIN = frozenset((bool, float, int, str, type(None)))
 
 
 class FallbackWarning(UserWarning):
@@ -68,7 +73,7 @@ def require_that(holds: object, lacking: object) -> None:
 def warn(message: str, category: type[Warning]) -> None:
     """At the line of the program that called this package."""
     frame, depth = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(__package__):
         frame, depth = frame.f_back, depth + 1
     warnings.warn(message, category, stacklevel=depth)
 
@@ -85,39 +90,83 @@ def report(operation: str, lacking: object = None) -> None:
         warn(f"{message}, so pandas does it on the host", FallbackWarning)
 
 
-def _for_pandas(function: types.FunctionType) -> Callable[..., Any]:
-    """pandas calls a program's function with its own objects, and needs its own back."""
+def _is_our_method(function: Any) -> bool:
+    from sateen.frame import DataFrame, Series
+
+    return any(getattr(each, function.__name__, None) is function for each in (DataFrame, Series))
+
+
+def _handed_over(value: Any, device: int) -> Any:
+    """A row of objects would stay on the host anyway."""
+    if not isinstance(value, PANDAS_OBJECTS) or (value.ndim == 1 and value.dtype == object):
+        return value
+    ours = from_host(value, device)
+    if value.ndim == 2 and "name" in vars(value):  # A group's key.
+        vars(ours)["name"] = value.name
+    return ours
+
+
+def _for_pandas(function: types.FunctionType | types.MethodType) -> Callable[..., Any]:
+    """pandas calls a program's function with its own objects, and needs its own back.
+
+    It takes ours for arrays with no labels, so the two must not meet there. A function that names one of our tables is
+    given ours. In any other, this module makes pandas'.
+    """
     package = (function.__module__ or "").partition(".")[0]
     if package in ("numpy", "pandas"):
         return function
+    named = reached(function, Mirror)
 
     @functools.wraps(function)
     def of_program(*arguments: Any, **options: Any) -> Any:
-        result = function(*arguments, **options)
+        given = arguments if named is None else [_handed_over(each, named._device) for each in arguments]
+        before = _is_among_pandas.set(named is None)
+        try:
+            result = function(*given, **options)
+        finally:
+            _is_among_pandas.reset(before)
         return to_host(result) if holds_ours(result) else result
 
     @functools.wraps(function)
     def of_ours(host: Any, *arguments: Any, **options: Any) -> Any:
         return getattr(host, function.__name__)(*arguments, **options)
 
-    is_method = package == "sateen" and function.__code__.co_argcount == 0 and hasattr(pd.Series, function.__name__)
-    return of_ours if is_method else of_program
+    return of_ours if package == "sateen" and _is_our_method(function) else of_program
+
+
+def stays_with_pandas(arguments: Arguments, options: Options) -> bool:
+    """Whether a call of one of the module's functions or classes is to give pandas' own object."""
+    return _is_among_pandas.get() and not holds_ours((arguments, options))
 
 
 def holds_ours(value: Any) -> bool:
+    if type(value) in _PLAIN:
+        return False
     parts = value.values() if type(value) is dict else value if type(value) in (list, tuple) else ()
     return isinstance(value, Mirror) or any(map(holds_ours, parts))
 
 
+def _callable_for_pandas(value: Any) -> Any:
+    if isinstance(value, types.FunctionType | types.MethodType):
+        return _for_pandas(value)
+    if type(value) is functools.partial:
+        partial = functools.partial(to_host(value.func), *to_host(value.args), **to_host(value.keywords))
+        vars(partial).update(vars(value))
+        return partial
+    return getattr(pd, value.__name__, value) if isinstance(value, type) and issubclass(value, Mirror) else value
+
+
 def to_host(value: Any) -> Any:
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, Mirror):
         return value._pandas()
     if isinstance(value, _native.Array):
         return value.get()
     if type(value) in (list, tuple):
         return type(value)(map(to_host, value))
-    if isinstance(value, types.FunctionType):
-        return _for_pandas(value)
+    if callable(value):
+        return _callable_for_pandas(value)
     return {key: to_host(each) for key, each in value.items()} if type(value) is dict else value
 
 
@@ -134,6 +183,8 @@ def from_host(value: Any, device: int | None = None) -> Any:
 
 
 def call(function: Callable[..., Any], arguments: Arguments, options: Options, device: int | None = None) -> Any:
+    if stays_with_pandas(arguments, options):
+        return function(*to_host(arguments), **to_host(options))
     if device is None:
         device = next((each._device for each in (*arguments, *options.values()) if isinstance(each, Mirror)), None)
     return from_host(function(*to_host(arguments), **to_host(options)), device)
@@ -213,6 +264,15 @@ def adopt_methods(ours: type, theirs: type) -> None:
         is_wanted = not name.startswith("_") or name.endswith(("matmul__", "divmod__"))
         if is_wanted and not hasattr(ours, name) and isinstance(model, types.FunctionType | classmethod):
             setattr(ours, name, method(name, model))
+
+
+class Constructed(Mirror):
+    """One that programs make by calling its class."""
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Any:
+        if stays_with_pandas(arguments, options) and cls.__module__.startswith(f"{__package__}."):
+            return call(getattr(pd, cls.__name__), arguments, options)
+        return super().__new__(cls)
 
 
 class Intermediate(Mirror):
@@ -316,6 +376,8 @@ def native_function(function: Function, pandas_name: str | None = None) -> Funct
 
     @functools.wraps(function)
     def wrapper(*arguments: Any, **options: Any) -> Any:
+        if stays_with_pandas(arguments, options):
+            return call(getattr(pd, name), arguments, options)
         try:
             if len(arguments) <= most and (names is None or options.keys() <= names):
                 return function(*arguments, **options)

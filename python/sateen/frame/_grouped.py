@@ -36,8 +36,16 @@ class Grouped(Mirror):
             grouping = Grouping(table, by, level, options)
         if not options["as_index"] and table.ndim == 1:
             raise Mistake("a Series with as_index=False")
-        self._table, self._by, self._level, self._options, self._grouper = table, by, level, options, grouping
+        self._live, self._by, self._level, self._options, self._grouper = table, by, level, options, grouping
+        self._count = len(table)
         self._selection: Any = None
+
+    @property
+    def _table(self) -> Table:
+        """As in pandas, columns that were added later are seen."""
+        if len(self._live) != self._count:
+            raise ValueError(f"the table had {self._count} rows when it was grouped, and now has {len(self._live)}")
+        return self._live
 
     @property
     def _device(self) -> int:

@@ -43,16 +43,6 @@ class OnHost(Table):
             host.attrs = self.attrs
         return host
 
-    def to_csv(self, path_or_buf: Any = None, **options: Any) -> Any:
-        from sateen.frame._files import write
-
-        return write(self._pandas().to_csv, path_or_buf, options)
-
-    def to_json(self, path_or_buf: Any = None, **options: Any) -> Any:
-        from sateen.frame._files import write
-
-        return write(self._pandas().to_json, path_or_buf, options)
-
     @property
     def values(self) -> Any:
         return self._pandas().values
@@ -114,4 +104,24 @@ def add_exports(owner: type, *names: str) -> None:
         add(name)
 
 
+def add_writers(owner: type, **targets: str) -> None:
+    """pandas' writers, made to write a file whole or not at all. Each comes with the name of its first argument."""
+
+    def add(name: str, target: str) -> None:
+        def writer(self: OnHost, /, *arguments: Any, **options: Any) -> Any:
+            from sateen.frame._files import write
+
+            method = getattr(self.to_pandas(), name)
+            if len(arguments) + (target in options) != 1:
+                return method(*arguments, **to_host(options))
+            return write(method, arguments[0] if arguments else options.pop(target), to_host(options))
+
+        writer.__name__ = name
+        setattr(owner, name, writer)
+
+    for each in targets.items():
+        add(*each)
+
+
+add_writers(OnHost, to_csv="path_or_buf", to_json="path_or_buf", to_excel="excel_writer", to_pickle="path")
 add_exports(OnHost, "hist", "info", "to_dict", "to_latex", "to_markdown", "to_numpy", "to_string")

@@ -10,6 +10,7 @@ from sateen._native import Array
 from sateen.frame._column import Column, Kind, counting, is_same_dtype
 from sateen.frame._fallback import (
     NO_DEFAULT,
+    Constructed,
     Mirror,
     Mistake,
     Unsupported,
@@ -32,7 +33,7 @@ _DATE_PARTS = (
 )  # fmt: skip
 
 
-class Index(Mirror):
+class Index(Constructed):
     """pandas' Index, RangeIndex and MultiIndex in one."""
 
     _labels: Labels
@@ -44,7 +45,7 @@ class Index(Mirror):
 
     @classmethod
     def _of(cls, labels: Labels, names: Sequence[Hashable]) -> "Index":
-        index = cls.__new__(cls)
+        index = object.__new__(cls)
         index._labels, index._names = labels, list(names)
         return index
 
@@ -181,6 +182,16 @@ class Index(Mirror):
     def name(self, name: Hashable) -> None:
         if not self._is_multi:
             self.names = [name]
+
+    @property
+    def freq(self) -> Any:
+        return self._pandas().freq
+
+    @freq.setter
+    def freq(self, frequency: Any) -> None:
+        host = self._pandas().copy(deep=True)
+        host.freq = frequency
+        self._labels = Labels.on_host(host, self._device)
 
     @property
     def nlevels(self) -> int:

@@ -1,4 +1,7 @@
-"""pandas' kinds of Index. Ours is one class, so these stand-ins let `isinstance` see which kind it would be."""
+"""Stand-ins for pandas' kinds of Index and its Categorical, which take our objects.
+
+Our Index is one class, and they let `isinstance` see which kind it would be.
+"""
 
 import functools
 import inspect

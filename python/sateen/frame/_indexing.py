@@ -14,7 +14,7 @@ from sateen.frame._dataframe import DataFrame
 from sateen.frame._fallback import Unsupported, from_host, pd, report, require_that, to_host
 from sateen.frame._lookup import Rows, as_array, by_label, by_position
 from sateen.frame._series import Series
-from sateen.frame._table import Table
+from sateen.frame._table import Table, is_across
 from sateen.frame._values import held_as, is_missing_value, placed, stacked
 
 _ALL = slice(None)
@@ -38,13 +38,18 @@ def _assigned(column: Column, rows: Array, value: Any) -> Column:
 
 
 class Locator:
-    def __init__(self, table: Table, name: str) -> None:
-        self._table, self._name = table, name
+    def __init__(self, table: Table, spelling: str, axis: Any = None) -> None:
+        """`at` and `iat` differ only where pandas takes over: they put a list in one cell."""
+        self._table, self._spelling, self._axis = table, spelling, axis
+        self._name = "iloc" if spelling[0] == "i" else "loc"
 
-    def __call__(self, axis: Any = None) -> Any:
-        raise NotImplementedError(f"{self._name}(axis=...) is not supported: give a key for each axis")
+    def __call__(self, axis: Any = None) -> "Locator":
+        getattr(self._table.head(0)._pandas(), self._spelling)(axis)  # It checks the axis.
+        return Locator(self._table, self._spelling, axis)
 
     def _called(self, key: Any) -> Any:
+        if self._axis is not None and self._table.ndim == 2:
+            key = (_ALL, key) if is_across(self._axis) else (key, _ALL)
         if type(key) is tuple:
             return tuple(each(self._table) if callable(each) else each for each in key)
         return key(self._table) if callable(key) else key
@@ -70,7 +75,7 @@ class Locator:
         places = self._needed(key) if self._name == "loc" else None
         if places is None or pd.api.types.is_scalar(key[0]):
             host = table._pandas()
-            getattr(host, self._name)[to_host(key)] = to_host(value)
+            getattr(host, self._spelling)[to_host(key)] = to_host(value)
             return table._become(from_host(host, table._device))
         host = table._only(places)._pandas()
         host.loc[to_host(key)] = to_host(value)
@@ -216,7 +221,8 @@ class Locator:
             except Unsupported:
                 # Where one row shows that the value does not fit, the error is pandas' own.
                 if not isinstance(each, Column) and columns[place].kind is not Kind.HOST and taken.size:
-                    columns[place].slice(0, 1).to_series().iloc[0] = each
+                    specimen = columns[place].slice(0, 1).to_series()
+                    specimen.iloc[0] = each
                 raise
         table._columns = columns
 

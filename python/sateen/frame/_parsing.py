@@ -121,7 +121,7 @@ def _to_datetime(arg: Any, errors: str, dayfirst: bool, utc: bool, format: Any, 
         times = _ticks_from_numbers(column, pd.to_datetime(pd.Series([1]), unit=unit, utc=utc))
     else:
         require_that(unit is None and column.kind is not Kind.CATEGORY, "those arguments")
-        texts = _casts.converted(column, "str") if column.dtype.kind == "i" else _casts.as_strings(column)
+        texts = _casts.converted(column, "str") if column.dtype.kind == "i" else _casts.as_strings(column, arg._device)
         times = times_from_text(texts, errors, dayfirst, utc, format)
     return Series._of(times, arg._index, arg.name)
 
@@ -130,7 +130,7 @@ def _to_numeric(arg: Any, errors: str) -> Any:
     if arg._column.is_numeric:
         return arg.copy()
     require_that(arg._column.kind is not Kind.CATEGORY, "categories")
-    texts = _casts.as_strings(arg._column)
+    texts = _casts.as_strings(arg._column, arg._device)
     require_that(texts.dtype.na_value is not pd.NA, "nullable strings")
     integers, reals = _frame.read_numerals(texts.data)
     if integers.presence().all():

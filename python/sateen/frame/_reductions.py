@@ -37,6 +37,15 @@ def quantiles(column: Column, shares: Sequence[float], method: str) -> Any:
         return np.where(fractions < 0.5, low + gaps * fractions, high - gaps * (1 - fractions))
 
 
+def _quantiles_of_times(column: Column, shares: Sequence[float], method: str) -> list[Any]:
+    device, count = column.data.device, int(column.data.presence().sum())
+    if method in ("linear", "midpoint") or count == 0:
+        return [reduced(column, "quantile", device, q=share, interpolation=method) for share in shares]
+    # These are among the column's own, which a double may not hold.
+    order = _frame.sort_order([(column.data, False, False)])
+    return [column.item(int(order[int(k)])) for k in quantiles(Column.of(counting(count, device)), shares, method)]
+
+
 def _of_numbers(column: Column, name: str) -> Any:
     """By the array's own reductions, where those are right, and otherwise nothing."""
     values, is_real = column.values, column.dtype.kind == "f"
@@ -114,7 +123,7 @@ def _description(table: Table, column: Column, shares: list[float], names: list[
         best = sizes.argmax().item() if len(groups) else None
         found["top"] = np.nan if best is None else column.item(groups.first_rows[best].item())
         found["freq"] = np.nan if best is None else sizes[best].item()
-        return pd.Series(found, dtype=object)
+        return pd.Series(found, dtype=object if best is None else None)
     for name in ("mean",) if column.kind is Kind.TIME else ("mean", "std"):
         found[name] = reduced(column, name, device)
     found["min"] = reduced(column, "min", device)
@@ -184,7 +193,7 @@ class Reductions(Table):
                 raise (Mistake if column.kind is Kind.STRING else Unsupported)(column.dtype)
             else:
                 require_that(column.kind in TEMPORAL and self.ndim == 1 and len(column) and shares, column.dtype)
-                parts = [reduced(column, "quantile", self._device, q=q, interpolation=interpolation) for q in shares]
+                parts = _quantiles_of_times(column, shares, interpolation)
                 found.append(pd.array(parts, dtype=column.dtype))
         require_that(found, "no columns")
         if not pd.api.types.is_list_like(q):

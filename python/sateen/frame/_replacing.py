@@ -99,7 +99,7 @@ class Replacing(Table):
 
         def converted(column: Column, wanted: Any) -> Column:
             try:
-                return _arithmetic.converted(column, wanted)
+                return _arithmetic.converted(column, wanted, self._device)
             except (TypeError, ValueError):
                 require_that(errors == "raise", "values that do not convert")
                 raise

@@ -217,6 +217,7 @@ def _dummies(data: Any, prefix: Any = None, *, columns: Any = None, drop_first: 
     require_that(isinstance(data, Table) and (data.ndim == 1 or prefix is None), "those arguments")
 
     def of(series: Series, own: Any) -> DataFrame:
+        require_that(dtype is not None or str(series.dtype) != "string", "nullable strings")
         coded = series.astype("category")._column
         # pandas names the columns, from the categories alone.
         model = coded.slice(0, 0).to_series() if series._column.kind is Kind.CATEGORY else coded.dtype.categories

@@ -72,8 +72,9 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
 
     @classmethod
     def _of(cls, column: Column, index: Index, name: Hashable) -> Self:
-        series = cls.__new__(cls)
-        series._columns, series._index, series.name = [column], Index._of(index._labels, index._names), name
+        series = object.__new__(cls)
+        own = series.__dict__
+        own["_columns"], own["_index"], own["name"] = [column], Index._of(index._labels, index._names), name
         return series
 
     @classmethod
@@ -184,11 +185,21 @@ class Series(OnHost, Labelling, Operators, Ordering, Reductions, Replacing, Sequ
     def __contains__(self, label: Hashable) -> bool:
         return label in self._index
 
+    def _is_label(self, name: builtins.str) -> bool:
+        """Whether an attribute stands for a row."""
+        if name.startswith("_") or hasattr(pd.Series, name) or self._index._range is not None:
+            return False
+        return self._index._levels[0].kind in (Kind.STRING, Kind.CATEGORY, Kind.HOST) and name in self._index
+
+    def __setattr__(self, name: builtins.str, value: Any) -> None:
+        if self._is_label(name):
+            self[name] = value
+        else:
+            super().__setattr__(name, value)
+
     def __getattr__(self, name: builtins.str) -> Any:
-        if not name.startswith("_") and not hasattr(pd.Series, name) and name != "name":
-            is_named = self._index._levels[0].kind in (Kind.STRING, Kind.HOST) if self._index._range is None else False
-            if is_named and name in self._index:
-                return self[name]
+        if self._is_label(name):
+            return self[name]
         if name in ("cat", "dt", "str"):  # The dtype has no such accessor, which pandas explains.
             getattr(self.head(1)._pandas(), name)
         return self._attribute_of_pandas(name)

@@ -9,8 +9,19 @@ from sateen import _frame
 from sateen import array as xp
 from sateen._devices import Device
 from sateen._native import Array
-from sateen.frame._column import Column
-from sateen.frame._fallback import Mirror, Mistake, Unsupported, from_host, native, pd, report, require_that, to_host
+from sateen.frame._column import Column, Kind
+from sateen.frame._fallback import (
+    Constructed,
+    Mirror,
+    Mistake,
+    Unsupported,
+    from_host,
+    native,
+    pd,
+    report,
+    require_that,
+    to_host,
+)
 from sateen.frame._index import Index
 
 if TYPE_CHECKING:
@@ -39,7 +50,18 @@ def index_of(labels: Any, device: int) -> Index:
     )
 
 
-class Table(Mirror):
+def _as_booleans(column: Column, device: int) -> Column:
+    """Objects and categories make a mask if they are all booleans, as after a shift. Others stay as they are."""
+    if column.kind is Kind.CATEGORY and column.dtype.categories.dtype == bool:
+        column = column.decoded()
+    if column.dtype != object or pd.api.types.infer_dtype(host := column.to_series()) != "boolean":
+        return column
+    if host.hasnans:
+        raise ValueError("Cannot mask with non-boolean array containing NA / NaN values")
+    return Column.from_pandas(host.astype(bool), device)
+
+
+class Table(Constructed):
     # The list is replaced, and never changed.
     _columns: list[Column]
     _index: Index
@@ -101,6 +123,8 @@ class Table(Mirror):
         """Nothing unless it is a mask of the rows."""
         if isinstance(mask, Table | pd.Series):
             mask = self._own(mask)
+            if mask.ndim == 1 and mask._columns[0].dtype.kind == "O":
+                mask = mask._like([_as_booleans(mask._columns[0], self._device)])
             if mask.ndim != 1 or mask._columns[0].dtype.kind != "b":
                 return None
             if mask._index._is_like(self._index):
@@ -114,6 +138,11 @@ class Table(Mirror):
             return mask._columns[0].take(rows).flags()  # type: ignore[no-any-return]
         if isinstance(mask, list) and mask and all(isinstance(each, bool | np.bool) for each in mask):
             mask = np.array(mask)
+        elif isinstance(mask, Index | pd.Index | pd.api.extensions.ExtensionArray) and mask.dtype.kind == "b":
+            mask = Column.from_pandas(pd.Series(to_host(mask)), self._device).flags()
+        elif isinstance(mask, np.ndarray) and mask.dtype == object and mask.ndim == 1:
+            column = _as_booleans(Column(mask, mask.dtype), self._device)
+            mask = column.values if column.kind is Kind.NUMBER else mask
         if not isinstance(mask, np.ndarray | Array) or mask.dtype.kind != "b":
             return None
         require_that(mask.shape == (len(self),), "a mask of another length")
@@ -127,9 +156,9 @@ class Table(Mirror):
     def ndim(self) -> int:
         raise NotImplementedError
 
-    @property
-    def device(self) -> Device:
-        return Device(self._device)
+    def _attribute_of_pandas(self, name: str) -> Any:
+        # pandas has no `device`, so a column of that name comes first.
+        return Device(self._device) if name == "device" else super()._attribute_of_pandas(name)
 
     @property
     def attrs(self) -> dict[Hashable, Any]:
@@ -174,7 +203,13 @@ class Table(Mirror):
     def iloc(self) -> "Locator":
         return self._locator("iloc")
 
-    at, iat = loc, iloc
+    @property
+    def at(self) -> "Locator":
+        return self._locator("at")
+
+    @property
+    def iat(self) -> "Locator":
+        return self._locator("iat")
 
     def __len__(self) -> int:
         return self._index._labels.count

@@ -70,6 +70,8 @@ class _Values(_StandIn):
         else:
             require_that(isinstance(other, _Number | str), "a function")
         result = _arithmetic.apply(name, other, own) if is_reflected else _arithmetic.apply(name, own, other)
+        # A length is Python's integer, and the sum of its comparisons is one too.
+        require_that(not is_reduced or name not in ("add", "mul") or result.dtype != bool, "a function")
         return self._like(result.require(Kind.NUMBER), is_reduced)
 
     def _reduce(self, name: str, **options: Any) -> "_Values":

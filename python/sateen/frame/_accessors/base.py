@@ -13,7 +13,7 @@ class Accessor(Mirror):
     _attribute: str
 
     def __init__(self, series: "Series") -> None:
-        self._series = series
+        self._series = series.copy()
         if not self._suits(series._column):
             self._pandas()  # It raises if the values have no such accessor.
 
