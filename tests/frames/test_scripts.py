@@ -41,6 +41,7 @@ THROUGH_PANDAS = [
     "pd.eval('df.k + 1')",
     "pd.get_dummies(df.device.astype('string'))",
     "df.groupby('k').x.agg(lambda v: (len(v) > 3) + (len(v) > 6))",
+    "twice = pd.concat([df, df]); pd.crosstab(twice.k, twice.device, twice.x, aggfunc='sum')",
     # Our classes and functions, given to pandas.
     "df.device.str.split('e').apply(pd.Series)",
     "df.groupby('k').apply(pd.DataFrame.head, 1)",

@@ -89,7 +89,10 @@ class Index(Constructed):
         return self._labels.columns()
 
     def _pandas(self) -> Any:
-        return self._labels.pandas().set_names(self._names)
+        # A view keeps the identity by which pandas sees that labels which repeat need no aligning.
+        host = self._labels.pandas().view()
+        host.names = self._names
+        return host
 
     def _pandas_type(self) -> type:
         return type(self._slice(0, 0)._labels.pandas())

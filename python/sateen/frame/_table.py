@@ -52,7 +52,7 @@ def index_of(labels: Any, device: int) -> Index:
 
 def _as_booleans(column: Column, device: int) -> Column:
     """Objects and categories make a mask if they are all booleans, as after a shift. Others stay as they are."""
-    if column.kind is Kind.CATEGORY and column.dtype.categories.dtype == bool:
+    if column.kind is Kind.CATEGORY and column.dtype.categories.dtype.kind == "b":
         column = column.decoded()
     if column.dtype != object or pd.api.types.infer_dtype(host := column.to_series()) != "boolean":
         return column
