@@ -191,12 +191,12 @@ def check_join(joined, count, spreads):
     ]
 
 
-def check_groups(left, count):
-    """Each group has 64 rows, spread over all the partitions."""
-    groups = count // 64
-    found = left.assign(group=left.a % groups).groupby("group").a.sum(split_out=left.npartitions // 4).reset_index()
-    is_right = found.a == found.group * 64 + groups * (63 * 64 // 2)
-    assert dask.compute(is_right.sum(), found.a.count()) == (groups, groups)
+def check_groups(left, right, count):
+    """Each group has the same 64 values in both tables."""
+    both = dd.concat([left, right.rename(columns={"b": "a"})])
+    found = both.assign(group=both.a // 64).groupby("group").a.sum(split_out=8).reset_index()
+    is_right = found.a == 2 * (found.group * 64 * 64 + 63 * 64 // 2)
+    assert dask.compute(is_right.sum(), found.a.count()) == (count // 64, count // 64)
 
 
 @pytest.mark.parametrize("times", [2, pytest.param(4, marks=pytest.mark.full)])
@@ -210,7 +210,7 @@ def test_a_group_by_and_a_join_of_several_times_the_devices_memory(client, times
         assert each["device"] <= each["device_limit"] == DEVICE_LIMIT
     assert sum(each["spilled_to_host"] for each in usage(client)) >= (times - 1) * workers * DEVICE_LIMIT
     assert all(sum(each[level] for each in usage(client)) > 0 for level in ("device", "host", "disk"))
-    check_groups(left, partitions * rows)
+    check_groups(left, right, partitions * rows)
     check_join(left.merge(right, on="key"), partitions * rows, (7, 11))
 
 
@@ -269,7 +269,7 @@ def test_a_group_by_and_a_join_of_four_times_the_workers_memory(tmp_path):
         left, right = table(partitions, rows, 7, "a").persist(), table(partitions, rows, 11, "b").persist()
         distributed.wait([left, right])
         assert sum(each["disk"] for each in usage(client)) > 3 * 2 * limit
-        check_groups(left, partitions * rows)
+        check_groups(left, right, partitions * rows)
         check_join(left.merge(right, on="key"), partitions * rows, (7, 11))
         after = client.run(peak)
         print(before, after, usage(client))
