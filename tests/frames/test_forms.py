@@ -24,6 +24,8 @@ df.groupby(['$', 'c'], observed=False, ⟨|sort=False, dropna=False⟩).x.sum()
 df.groupby(⟨'k'|['k', 'flag'], sort=False⟩)⟨.x|[['x', 'many']]⟩.⟨nth([0, -1])|tail(2)|head(-1)|cumcount(ascending=False)|ngroup()⟩
 df.groupby(⟨'k'|['k', 's']⟩, ⟨|as_index=False⟩)[['x', 'many']].⟨describe()|size()|agg(['sum', 'max'])|agg({'x': ['median', 'std']})|agg(a=('x', 'min'), b=pd.NamedAgg('many', 'size'))⟩
 df.groupby('k')⟨[['x', 'many']].corr()|[['x', 'many']].cov()|.x.corr(df.many)|.get_group(1)|.groups|.indices|.ngroups|.mean()|.nothing|['nothing']⟩
+df.dropna(subset='c').groupby(⟨'c'|['c', 'k']⟩, observed=False).groups
+df.assign(same=0.1).groupby('k').same.std() == 0
 list(df.groupby(⟨'k'|['k']|['k', 's']|'c', observed=False⟩))
 df.x.groupby(⟨df.k.head(9)|df.k.to_numpy()|{0: 'a', 1: 'b', 2: 'a'}|[df.k, df.flag]|level=0|list(df.k)|'nothing'|[1, 2]⟩).sum()
 df.groupby(⟨pd.Grouper(key='k')|[pd.Grouper(key='k'), 's']|df.k|df.k * 1, as_index=False⟩)[['x']].sum()
@@ -59,11 +61,15 @@ df.assign(t=pd.date_range('2020-01-25', periods=len(df), freq='⟨D|17h⟩').to_
 df.loc[⟨df.flag|[1, 3]⟩, '$'] = ⟨1|np.nan|df.$.iloc[::-1]⟩; df.$
 df.loc[⟨df.flag|:⟩, 'new'] = ⟨1|'a'|df.x⟩; df.new
 df.loc[df.flag, ['x', 'k']] = ⟨0|df[['x', 'k']] * 2⟩; df.at[1, 's'] = 'q'; df.iat[2, 0] = 5; df.iloc[[1, 2], 4] = [5, 6]; df
+d = df[['k', 'x']]⟨|[df.flag]⟩; d.loc[⟨99] = [1, 2.5]|99, 'x'] = 1|99] = d.sum()⟩; d
+d = df[['k', 'x']]; d.loc['total'] = d.sum(); s = df.x; s[99] = 1; d, s
 s = df.x; s[⟨s > 0|2|1:3⟩] = 9; s, df.x
 """,
     "columns and alignment": """
 df[⟨'new'|'k'⟩] = ⟨1|'a'|None|df.x[df.flag]|np.arange(len(df))|list(df.s)|df.index|pd.Timestamp('2020')|[1]⟩; df
 df[['a', 'k']] = df[['x', 's']]; df.insert(1, 'q', df.k); del df['x']; df.pop('s'), df
+[isinstance(d.index, kind) for d in (df, df.set_index('t'), df.set_index(['k', 's'])) for kind in (pd.RangeIndex, pd.DatetimeIndex, pd.MultiIndex)]
+df.set_axis(pd.MultiIndex.from_frame(df[['k', 'flag']])), df.set_axis(pd.DatetimeIndex(df.t))
 d = pd.DataFrame(); d['a'] = ⟨df.x[df.flag]|[1, 2]⟩; d['b'] = 1; d
 s = df.x.head(5); s += df.k.tail(-2); s
 pd.DataFrame({'a': df.x[df.flag], 'b': df.s.head(5), 'c': 1}), pd.DataFrame({'a': np.arange(3), 'b': np.ones(3)})
@@ -77,6 +83,8 @@ df.⟨k|x⟩.⟨where(df.flag, df.x)|mask(df.flag, 0.5)|clip(-0.5)|replace({0: n
 df[['k', 'x', 'u']].⟨sum|min|std|nunique|any|idxmax|quantile|corr|cov|cumsum|rank⟩()
 df[['k', 'x']].⟨sum|mean|max|all|count⟩(axis=1), df[['n', 'k']].sum(), df[['k', 's', 't']].max()
 df.⟨count()|isna().any(axis=None)|describe()|describe(include='all')|dropna(thresh=12)|dropna(axis=1)|value_counts(['k'])|value_counts(['c', 'k'], normalize=True)|sort_values('s', key=lambda s: s.str.len(), kind='stable')⟩
+df[['k', 'x']].⟨interpolate()|equals(df[['k', 'x']])|equals(other[['k', 'x']])|combine_first(df[['k', 'x']].shift().fillna(0).astype({'k': int}))|shift(2).first_valid_index()⟩
+df.k.clip(df.x), df.x.clip(-1, df.k), np.maximum(df.k, df.x), np.logical_or(df.flag, df.x > 0), df.s.equals(df.s.ffill())
 df.assign(same=0.1)[['same', 'x']].corr()
 pd.⟨cut|qcut⟩(df.⟨x|many⟩, 3, ⟨|labels=False|retbins=True⟩), pd.cut(df.k, [-2, 0, 2], ⟨right=False|include_lowest=True, labels=['a', 'b']⟩)
 """,
@@ -88,6 +96,7 @@ df.pivot_table('many', 'k', 's', '⟨sum|mean⟩', margins=True), df.pivot_table
 pd.crosstab(df.k, df.s, ⟨|margins=True|normalize='index'|normalize=True⟩)
 df⟨|.drop_duplicates(['k', 'flag'])⟩.pivot(index='k', columns='flag', values=⟨'t'|['x', 'many']⟩)
 df.groupby(['k', 's'])[['x', 'many']].sum()⟨.unstack()|.x.unstack(0)|.many.unstack(fill_value=0)|.stack()|.T⟩
+pd.get_dummies(⟨df.s|df.c, 'p', drop_first=True|df[['k', 's', 'c']]|df[['k', 'x']], columns=['k'], dtype=int⟩)
 df.melt(⟨'k'|None⟩, ⟨['x', 'many']|['n', 'small']|'nothing'⟩, ⟨|var_name='v', ignore_index=False⟩)
 """,
     "windows": """
@@ -137,6 +146,25 @@ def test_form(line, tables, monkeypatch):
         except BaseException as error:
             error.add_note(code)
             raise
+
+
+def test_the_db_benchmarks_own_script_is_native(monkeypatch):
+    monkeypatch.setenv("SATEEN_FALLBACK", "error")
+    rng = np.random.default_rng(0)
+    x = pandas.DataFrame({f"id{k}": rng.integers(1, 5, 300) for k in range(1, 7)}).astype({"id1": str, "id2": str})
+    x = x.astype(dict.fromkeys(["id1", "id2", "id3"], "category"))
+    x = x.assign(v1=rng.integers(1, 6, 300), v2=rng.integers(1, 16, 300), v3=rng.random(300))
+    options = "as_index=False, sort=False, observed=True, dropna=False"
+    for code in (
+        "x.groupby(['id1', 'id2'], OPTIONS).agg({'v1': 'sum', 'v3': 'mean'})",
+        "x.groupby(['id4', 'id5'], OPTIONS).agg({'v3': ['median', 'std']})",
+        "x.groupby('id3', OPTIONS).agg({'v1': 'max', 'v2': 'min'}).assign(r=lambda x: x['v1'] - x['v2'])[['id3', 'r']]",
+        "x[~x['v3'].isna()][['id6', 'v3']].sort_values('v3', ascending=False).groupby('id6', OPTIONS).head(2)",
+        "x[['id2', 'id4', 'v1', 'v2']].groupby(['id2', 'id4'], OPTIONS).apply(lambda x: pd.Series({'r2': x.corr()['v1']['v2'] ** 2}))",
+        "x.groupby(['id1', 'id2', 'id3', 'id4', 'id5', 'id6'], OPTIONS).agg({'v3': 'sum', 'v1': 'size'})",
+        "x.merge(x.drop_duplicates('id2').head(3).astype({'id2': str}).astype({'id2': 'category'}), on='id2')",
+    ):
+        check(code.replace("OPTIONS", options), {"x": x})
 
 
 def test_a_semi_join_keeps_each_matching_row_once():

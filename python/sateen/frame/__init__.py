@@ -7,7 +7,7 @@ import inspect
 from typing import Any
 
 from sateen._devices import DeviceLike, ordinal_of
-from sateen.frame import _arrow, _fallback
+from sateen.frame import _arrow, _fallback, _index_types
 from sateen.frame._asof import merge_asof
 from sateen.frame._binning import cut, qcut
 from sateen.frame._concatenation import concat
@@ -19,13 +19,14 @@ from sateen.frame._index import Index
 from sateen.frame._json_lines import read_json
 from sateen.frame._merging import merge
 from sateen.frame._parsing import to_datetime, to_numeric, to_timedelta
-from sateen.frame._reshaping import crosstab, melt, pivot, pivot_table
+from sateen.frame._reshaping import crosstab, get_dummies, melt, pivot, pivot_table
 from sateen.frame._series import Series
 
 __all__ = [
     "DataFrame", "FallbackError", "FallbackWarning", "Index", "Series", "concat", "crosstab", "cut", "from_arrow",
-    "from_pandas", "isna", "isnull", "melt", "merge", "merge_asof", "notna", "notnull", "pivot", "pivot_table", "qcut",
-    "read_csv", "read_json", "read_parquet", "read_table", "to_datetime", "to_numeric", "to_timedelta",
+    "from_pandas", "get_dummies", "isna", "isnull", "melt", "merge", "merge_asof", "notna", "notnull", "pivot",
+    "pivot_table", "qcut", "read_csv", "read_json", "read_parquet", "read_table", "to_datetime", "to_numeric",
+    "to_timedelta",
 ]  # fmt: skip
 
 _pandas = _fallback.pd
@@ -60,6 +61,8 @@ def __getattr__(name: str) -> Any:
     if name.startswith("_") or not hasattr(_pandas, name):
         raise AttributeError(f"module 'sateen.frame' has no attribute {name!r}")
     found = getattr(_pandas, name)
+    if isinstance(found, type) and issubclass(found, _pandas.Index):
+        return _index_types.stand_in(found)
     if not inspect.isfunction(found):
         return found
 
