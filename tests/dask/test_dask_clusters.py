@@ -48,13 +48,13 @@ def shared(natively, tmp_path_factory):
     """Two parts of the CPU, or the one GPU. The host has room for little, so the disk is used too."""
     is_cpu = sateen.Device().kind == "cpu"
     with (
-        dask.config.set({"distributed.worker.memory.target": 0.0025 if is_cpu else 0.0005}),
         sateen.dask.LocalCluster(
             n_workers=2 if is_cpu else 1,
             device_memory_limit=DEVICE_LIMIT,
             memory_limit="4 GiB",
             dashboard_address=":0",
             local_directory=tmp_path_factory.mktemp("workers"),
+            config={"distributed.worker.memory.target": 0.0025 if is_cpu else 0.0005},
         ) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
