@@ -9,6 +9,7 @@ import argparse
 import gc
 import math
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -118,6 +119,7 @@ def compare(make: Callable[[], dict[str, pa.Table]], questions: dict[str, Questi
     for name in ("sateen", *given.peers):
         engine = ENGINES[name](tables)
         found[name] = [measure(engine, each, given.seconds) for each in questions.values()]
+        print(f"{name}, ms:", *(f"{seconds * 1e3:.1f}" for seconds, _ in found[name]), file=sys.stderr, flush=True)
         del engine
         gc.collect()
     print(f"{'':44}{'ms':>9}" + "".join(f"{peer + ' ms':>12}{'ratio':>8}" for peer in given.peers))
