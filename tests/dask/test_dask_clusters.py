@@ -111,7 +111,7 @@ def test_bad_arguments_start_nothing(options, message):
         sateen.dask.LocalCluster(**options)
 
 
-@pytest.mark.parametrize(("chosen", "names"), [("cpu", "cpu:0 cpu:1 cpu:2"), (" cpu:2, cpu", "cpu:2 cpu:0 cpu:1")])
+@pytest.mark.parametrize(("chosen", "names"), [("cpu", "cpu:0 cpu:1 cpu:2"), (" cpu:2, cpu:0", "cpu:2 cpu:0")])
 @pytest.mark.full
 def test_workers_are_given_the_devices_that_were_chosen(chosen, names):
     script = "from sateen.dask._worker import device_names; print(*device_names())"

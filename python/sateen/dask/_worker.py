@@ -28,7 +28,7 @@ def device_names() -> list[str]:
     for request in (os.environ.get("SATEEN_DEVICE", "").strip() or ",".join(dict.fromkeys(kinds))).split(","):
         kind, _, number = request.strip().partition(":")
         names += [f"{kind}:{each}" for each in ([int(number)] if number else range(kinds.count(kind)))]
-    return list(dict.fromkeys(names))
+    return names
 
 
 def checked_device_limit(limit: Limit) -> int | float | None:
