@@ -101,6 +101,8 @@ ENGINES: dict[str, type[Pandas]] = {"sateen": Sateen, "pandas": Pandas, "polars"
 
 
 def measure(engine: Pandas, question: Question, seconds: float) -> tuple[float, Summary]:
+    if isinstance(engine, Sateen):
+        engine.answer(question)  # Its kernels are compiled.
     times: list[float] = []
     while not times or (len(times) < 5 and sum(times) < seconds):
         answer = None
