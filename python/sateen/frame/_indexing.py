@@ -177,6 +177,8 @@ class Locator:
         if pd.api.types.is_scalar(value):
             return [value] * count
         if isinstance(rows, int):
+            if isinstance(value, Series) and labels is not None and value._index._pandas().equals(labels):
+                value = [value._columns[0].item(k) for k in range(count)]
             is_row = labels is not None and isinstance(value, list | tuple) and len(value) == count
             require_that(is_row and all(map(pd.api.types.is_scalar, value)), "that value")
             return list(value)
