@@ -6,7 +6,6 @@ import inspect
 import io
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +13,7 @@ from typing import Any, Self
 import pyarrow as pa
 
 from sateen import _native
+from sateen._writing import replacing
 from sateen.frame._arrow import from_arrow, to_arrow
 from sateen.frame._dataframe import DataFrame
 from sateen.frame._fallback import Unsupported, from_host, pd, report, to_host
@@ -159,17 +159,7 @@ def write(writer: Callable[..., Any], target: Any, options: dict[str, Any]) -> A
         path.open("xb" if mode == "x" else "r+b").close()  # A file that may not be written is not replaced either.
     if exists and mode == "a" and named.suffix not in (".zip", ".tar"):
         return _append(writer, named, options)
-    # The draft has the file's own name, from which pandas infers the compression.
-    with tempfile.TemporaryDirectory(prefix=".sateen-", dir=path.parent) as folder:
-        draft = Path(folder) / named.name
+    with replacing(named) as draft:
         if exists and mode != "w":
             shutil.copy(path, draft)
-        result = writer(draft, **options)
-        if exists:
-            shutil.copymode(path, draft)
-        for each in filter(Path.is_file, (draft, *draft.rglob("*"))):
-            with each.open("rb") as written:
-                os.fsync(written.fileno())
-        if draft.exists():
-            draft.replace(path)
-    return result
+        return writer(draft, **options)

@@ -1,141 +1,10 @@
-// What the engine's kernels share. Each is a function of one row, compiled for devices and for the host.
-//
-// Most of them branch and chase pointers, and gain nothing from vectors. So the CPU device runs the host's form on its
-// workers, which also needs no lowering.
+// How the engine's kernels read and write the rows of columns.
 #pragma once
-#include <numeric>
-
 #include "analytics/frame/column.h"
-#include "libs/array/copying.h"
-#include "libs/array/failure.h"
-#include "libs/array/transfer.h"
-#include "libs/array/work.h"
-#include "libs/common/launch.cuh"
-#include "libs/common/workers.h"
-#include "libs/primitives/algorithms.h"
+#include "analytics/items.cuh"
+#include "analytics/sharing.cuh"
 
 namespace sateen::analytics::frame {
-
-using libs::array::Cause, libs::array::fail, libs::array::Number, libs::array::Work;
-
-/// Calls `body(part)` on the host, in stream order. A single part is done by the caller, if nothing is queued before
-/// it.
-template <class Body>
-void on_host(const Work& work, int64_t parts, const Body& body) {
-  if (parts == 1 && work.stream()->is_idle()) return body(0);
-  libs::on_workers(parts, work.context(), body);
-}
-
-/// For items that each stand for `weight` rows.
-inline libs::Parts parts_of(const Work& work, int64_t count, int64_t weight = 1) {
-  libs::Parts parts(count * weight, work.context());
-  parts.items = count;
-  return parts;
-}
-
-template <class Body>
-void each_row_on_host(const Work& work, int64_t count, const Body& body, int64_t weight = 1) {
-  const libs::Parts parts = parts_of(work, count, weight);
-  on_host(work, count > 0 ? parts.count : 0, [parts, body](int64_t part) {
-    const Body own = body;
-    for (int64_t i = parts.begin(part), end = parts.end(part); i < end; ++i) own(i);
-  });
-}
-
-template <class Body>
-void each_row(const Work& work, int64_t count, const Body& body, int64_t weight = 1) {
-  if (work.context().device->host_may_compute) return each_row_on_host(work, count, body, weight);
-  libs::for_each(count, work.context(), body);
-}
-
-/// How many rows ahead the host asks for memory. A GPU has other threads to run while it waits.
-inline constexpr int64_t kLookAhead = 24;
-
-SATEEN_ANYWHERE void prefetch([[maybe_unused]] const void* address) {
-#ifndef __CUDA_ARCH__
-  __builtin_prefetch(address);
-#endif
-}
-
-/// An array of `value(i)`, which gives a T.
-template <class T, class Value>
-Array tabulate(const Work& work, int64_t count, Type type, const Value& value, int64_t weight = 1) {
-  Array out = work.make({count}, type);
-  T* const to = work.write<T>(out);
-  each_row(work, count, [to, value](int64_t i) { to[i] = value(i); }, weight);
-  return out;
-}
-
-template <class Value>
-Array integers(const Work& work, int64_t count, const Value& value) {
-  return tabulate<int64_t>(work, count, Type::kInt64, value);
-}
-template <class Value>
-Array reals(const Work& work, int64_t count, const Value& value) {
-  return tabulate<double>(work, count, Type::kFloat64, value);
-}
-template <class Value>
-Array flags(const Work& work, int64_t count, const Value& value) {
-  return tabulate<bool>(work, count, Type::kBool, value);
-}
-
-template <class Holds>
-Array bitmap(const Work& work, int64_t count, const Holds& holds) {
-  return tabulate<uint32_t>(
-      work, libs::divide_up(count, 32), Type::kUint32,
-      [count, holds](int64_t word) {
-        uint32_t bits = 0;
-        for (int bit = 0; bit < 32 && word * 32 + bit < count; ++bit) bits |= uint32_t{holds(word * 32 + bit)} << bit;
-        return bits;
-      },
-      32);
-}
-
-inline Array zeros(const Work& work, int64_t count, Type type = Type::kInt64) {
-  if (!work.context().device->host_may_compute)
-    return libs::array::full({count}, Number::of(0), type, work.stream()->device());
-  Array out = work.make({count}, type);
-  const libs::Parts parts = parts_of(work, count);
-  on_host(work, count > 0 ? parts.count : 0, [parts, size = size_of(type), to = work.write(out)](int64_t part) {
-    std::memset(to + parts.begin(part) * size, 0, (parts.end(part) - parts.begin(part)) * size);
-  });
-  return out;
-}
-
-inline Array counting(const Work& work, int64_t count) {
-  return integers(work, count, [](int64_t i) { return i; });
-}
-
-/// Waits for one integer.
-inline int64_t fetch(const Array& x, int64_t index = 0) {
-  return static_cast<int64_t>(libs::array::item_of(x.rank() == 0 ? x : libs::array::slice(x, 0, index, 1)).whole);
-}
-
-/// The sums of `size(i)` before each i, and then the total.
-template <class Size>
-Array starts_of(const Work& work, int64_t count, const Size& size) {
-  if (!work.context().device->host_may_compute) {
-    Array starts = integers(work, count + 1, [count, size](int64_t i) -> int64_t { return i < count ? size(i) : 0; });
-    libs::primitives::exclusive_sum({work.write<int64_t>(starts), static_cast<size_t>(count + 1)}, work.context());
-    return starts;
-  }
-  const libs::Parts parts = parts_of(work, count);
-  Array starts = work.make({count + 1}, Type::kInt64);
-  const Array held = work.make({parts.count}, Type::kInt64);
-  int64_t *const start = work.write<int64_t>(starts), *const totals = work.write<int64_t>(held);
-  on_host(work, parts.count, [=](int64_t part) {
-    const Size own = size;
-    int64_t total = 0;
-    if (part == 0) start[0] = 0;
-    for (int64_t i = parts.begin(part), end = parts.end(part); i < end; ++i) start[i + 1] = total += own(i);
-    totals[part] = total;
-  });
-  on_host(work, parts.count - 1, [=](int64_t earlier) {
-    const int64_t before = std::reduce(totals, totals + earlier + 1);
-    for (int64_t i = parts.begin(earlier + 1), end = parts.end(earlier + 1); i < end; ++i) start[i + 1] += before;
-  });
-  return starts;
-}
 
 struct Validity {
   const uint32_t* words;
@@ -307,27 +176,6 @@ Column write_strings(const Work& work, int64_t count, Array validity, const Writ
              write(i, pen);
            });
   return {std::move(bytes), std::move(validity), std::move(offsets)};
-}
-
-// Other rows' threads may be using these words.
-SATEEN_ANYWHERE uint64_t shared_load(const uint64_t* word) { return *static_cast<const volatile uint64_t*>(word); }
-SATEEN_ANYWHERE void shared_store(uint64_t* word, uint64_t value) { *static_cast<volatile uint64_t*>(word) = value; }
-
-/// Gives what was there.
-SATEEN_ANYWHERE uint64_t claim_if_zero(uint64_t* word, uint64_t value) {
-#ifdef __CUDA_ARCH__
-  return atomicCAS(reinterpret_cast<unsigned long long*>(word), 0, value);
-#else
-  return __sync_val_compare_and_swap(word, 0, value);
-#endif
-}
-
-SATEEN_ANYWHERE void shared_raise(uint64_t* word, uint64_t value) {
-#ifdef __CUDA_ARCH__
-  if (shared_load(word) < value) atomicMax(reinterpret_cast<unsigned long long*>(word), value);
-#else
-  for (uint64_t held = shared_load(word); held < value;) held = __sync_val_compare_and_swap(word, held, value);
-#endif
 }
 
 }  // namespace sateen::analytics::frame
