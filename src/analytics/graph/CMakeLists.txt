@@ -1,0 +1,1 @@
+add_math_library(graph USES array primitives common)
