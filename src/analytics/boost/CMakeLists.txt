@@ -1,0 +1,1 @@
+add_math_library(boost USES array collectives primitives common)
