@@ -15,6 +15,9 @@ function(add_bindings name folder library)
 endfunction()
 add_bindings(_native bindings sateen-array)
 add_bindings(_frame bindings/frame sateen-frame)
+add_bindings(_graph bindings/graph sateen-graph)
+add_bindings(_boost bindings/boost sateen-boost)
+add_bindings(_ml bindings/ml sateen-ml)
 
 file(MAKE_DIRECTORY ${package})
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/sateen sateen/*)
@@ -24,7 +27,7 @@ foreach(entry ${entries})
 endforeach()
 
 if(SKBUILD)
-  install(TARGETS _native _frame DESTINATION sateen)
+  install(TARGETS _native _frame _graph _boost _ml DESTINATION sateen)
   install(CODE "execute_process(COMMAND [[${Python_EXECUTABLE}]] [[${PROJECT_SOURCE_DIR}/scripts/copy_for_wheel.py]]
                 [[${PROJECT_BINARY_DIR}]] \"\${CMAKE_INSTALL_PREFIX}/sateen/_prefix\" COMMAND_ERROR_IS_FATAL ANY)")
 else()

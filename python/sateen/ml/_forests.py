@@ -1,0 +1,196 @@
+"""Random forests, on the histogram engine that boosting uses. So a feature is split at one of up to 254 places."""
+
+import math
+import numbers
+import os
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn import ensemble, metrics
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from sateen import _boost
+from sateen import array as xp
+from sateen._boost import Criterion
+from sateen._estimators import (
+    Progress,
+    dense,
+    labels_for,
+    refuse_unless,
+    result_for,
+    take_features,
+    take_labels,
+    take_targets,
+    take_weights,
+)
+from sateen._native import Array
+from sateen.boost import _bins
+from sateen.boost._trees import Tree, Trees, make_rules
+from sateen.ml._base import by_class, fitting, known_features, unsupported
+
+FORMS: dict[str, Any] = {"dtypes": [np.float32], "allow_nan": True, "sparse": "densify"}
+
+
+def _count(given: float, of: int, least: int) -> int:
+    return int(given) if isinstance(given, numbers.Integral) else max(least, math.ceil(given * of))
+
+
+class Forest:
+    _trees: Trees
+    estimators_, estimators_samples_, decision_path = map(
+        unsupported, ("estimators_", "estimators_samples_", "decision_path")
+    )
+
+    def __len__(self) -> int:
+        return len(self._trees)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.target_tags.multi_output = False
+        if tags.classifier_tags:
+            tags.classifier_tags.multi_label = False
+        return tags
+
+    def _drawn_features(self: Any, features: int) -> int:
+        given = self.max_features
+        if isinstance(given, numbers.Integral):
+            return min(int(given), features)
+        return max(
+            1,
+            int(
+                {"sqrt": math.sqrt(features), "log2": math.log2(features), None: features}.get(given)
+                or (0 if isinstance(given, str) else given * features)
+            ),
+        )
+
+    def _draws(self: Any, rows: int, mass: float) -> int:
+        if not self.bootstrap:
+            if self.max_samples is not None or self.oob_score:
+                raise ValueError("`max_samples` and out of bag estimation are only available if bootstrap=True")
+            return 0
+        given = self.max_samples
+        return (
+            rows if given is None else int(given) if isinstance(given, numbers.Integral) else max(int(given * mass), 1)
+        )
+
+    def _grow(
+        self: Any, x: Array, targets: Array, classes: int, weights: Array | None, offset: float = 0
+    ) -> Array | None:
+        """Gives the predictions of the trees that did not draw each row, if they are wanted."""
+        refuse_unless(
+            self,
+            ccp_alpha=[0],
+            monotonic_cst=[None],
+            criterion=["gini", "entropy", "log_loss", "squared_error", "friedman_mse"],
+        )
+        mass = len(x) if weights is None else float(weights.sum())
+        draws, outputs = self._draws(len(x), mass), max(classes, 1)
+        rules = make_rules(
+            criterion=Criterion.entropy if self.criterion in ("entropy", "log_loss") else Criterion.squares,
+            max_depth=self.max_depth or 0,
+            max_leaves=self.max_leaf_nodes or 0,
+            is_leaf_wise=self.max_leaf_nodes is not None,
+            min_gain=self.min_impurity_decrease * (draws or mass) or -1,
+            min_hessian=self.min_weight_fraction_leaf * (draws or mass),
+            min_leaf_rows=_count(self.min_samples_leaf, len(x), 1),
+            min_split_rows=_count(self.min_samples_split, len(x), 2),
+        )
+        trees = list(self._trees.trees) if self.warm_start and hasattr(self, "_trees") else []
+        if trees and (self._trees.features, self._trees.outputs) != (x.shape[1], outputs):
+            raise ValueError("a warm start needs the features and the classes of the earlier fit")
+        if len(trees) > self.n_estimators:
+            raise ValueError(
+                f"n_estimators={self.n_estimators} must be larger or equal to the {len(trees)} trees when "
+                "warm_start==True"
+            )
+        if len(trees) == self.n_estimators:
+            warnings.warn("Warm-start fitting without increasing n_estimators does not fit new trees.", stacklevel=4)
+        fresh = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators).tolist()
+        self._seeds = [*(self._seeds if trees else []), *fresh[len(trees) :]]
+        binned, features = _bins.binned(x, weights), self._drawn_features(x.shape[1])
+        at_once = (os.cpu_count() or 1) * (4 if len(x) < 100_000 else 1) if x.device.kind == "cpu" else 1
+        with Progress(type(self).__name__, self.n_estimators, verbose=self.verbose) as progress:
+            for first in range(len(trees), self.n_estimators, at_once):
+                for grown in _boost.grow_forest(
+                    binned, targets, classes, weights, draws, rules, features, self._seeds[first : first + at_once]
+                ):
+                    trees.append(Tree.of(grown))
+                    trees[-1].values = trees[-1].values + offset
+                progress.update(len(trees))
+        self._trees, self.n_outputs_ = Trees(trees, x.shape[1], outputs, outputs), 1
+        return self._out_of_bag(x, draws, weights) if self.oob_score else None
+
+    def _out_of_bag(self: Any, x: Array, draws: int, weights: Array | None) -> Array:
+        sums = xp.zeros((self._trees.outputs, len(x)), dtype=float, device=x.device)
+        counts = xp.zeros_like(sums[0])
+        for k, seed in enumerate(self._seeds):
+            is_out = _boost.bootstrap(len(x), draws, weights, seed, x._ordinal) == 0
+            sums += self._trees.sums(x, k, k + 1) * is_out
+            counts += is_out
+        if not counts.all():
+            warnings.warn(
+                "Some inputs do not have OOB scores. This probably means too few trees were used.", stacklevel=5
+            )
+        return sums / xp.maximum(counts, 1.0)
+
+    def _means(self, X: Any) -> Array:
+        x = known_features(self, X, **FORMS)
+        return self._trees.sums(x) / len(self._trees)
+
+    def apply(self, X: Any) -> Any:
+        x = known_features(self, X, **FORMS)
+        return result_for(X, dense(self._trees.leaves(x).T, np.int64))
+
+    @property
+    def feature_importances_(self) -> Any:
+        check_is_fitted(self)
+        gains = (self._trees.totals("gain", slice(k, k + 1)) for k in range(len(self._trees)))
+        shares = sum(each / (each.sum() or 1) for each in gains)
+        return shares / (np.sum(shares) or 1)
+
+
+class RandomForestRegressor(Forest, ensemble.RandomForestRegressor):  # type: ignore[misc]
+    @fitting
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        x = take_features(self, X, reset=True, **FORMS)
+        targets = take_targets(self, y, x, dtype=float)
+        middle = (float(targets.min()) + float(targets.max())) / 2
+        if (
+            unseen := self._grow(x, targets - middle, 0, take_weights(sample_weight, x, dtype=float), middle)
+        ) is not None:
+            self.oob_prediction_ = unseen[0].get()
+            self.oob_score_ = (self.oob_score if callable(self.oob_score) else metrics.r2_score)(
+                targets.get(), self.oob_prediction_
+            )
+        return self
+
+    def predict(self, X: Any) -> Any:
+        return result_for(X, self._means(X)[0])
+
+
+class RandomForestClassifier(Forest, ensemble.RandomForestClassifier):  # type: ignore[misc]
+    @fitting
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        if self.class_weight == "balanced_subsample":
+            refuse_unless(self, class_weight=[None, "balanced"])
+        x = take_features(self, X, reset=True, **FORMS)
+        self.classes_, codes = take_labels(self, y, x)
+        self.n_classes_ = len(self.classes_)
+        weights = by_class(self.class_weight, self.classes_, codes, take_weights(sample_weight, x, dtype=float))[1]
+        if (unseen := self._grow(x, dense(codes), self.n_classes_, weights)) is not None:
+            self.oob_decision_function_ = unseen.T.get()
+            score = self.oob_score if callable(self.oob_score) else metrics.accuracy_score
+            self.oob_score_ = score(codes.get(), self.oob_decision_function_.argmax(axis=1))
+        return self
+
+    def predict(self, X: Any) -> Any:
+        shares = self._means(X)
+        return labels_for(X, self.classes_, shares.argmax(axis=0))
+
+    def predict_proba(self, X: Any) -> Any:
+        return result_for(X, dense(self._means(X).T))
+
+    def predict_log_proba(self, X: Any) -> Any:
+        return result_for(X, dense(xp.log(self._means(X)).T))

@@ -1,0 +1,1 @@
+add_math_library(ml USES array primitives common)

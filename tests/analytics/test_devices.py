@@ -1,0 +1,49 @@
+"""Learning, boosting and graphs in the kernels that GPUs run, and on several devices at once."""
+
+import pytest
+
+from harness import EXECUTORS, PYTHON, ROOT, has_nvidia_gpu, succeed
+
+SCRIPT = ROOT / "tests/analytics/fingerprints.py"
+KERNELS = [
+    pytest.param(EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "portable"}, marks=pytest.mark.full, id="portable"),
+    pytest.param(
+        EXECUTORS["nvidia"], marks=pytest.mark.skipif(not has_nvidia_gpu(), reason="no NVIDIA GPU"), id="nvidia"
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def on_the_host():
+    return succeed(PYTHON, SCRIPT, env=EXECUTORS["simd"]).stdout
+
+
+@pytest.mark.parametrize("variables", KERNELS)
+def test_a_seed_gives_the_same_bits_on_every_device(on_the_host, variables):
+    assert succeed(PYTHON, SCRIPT, env=variables, timeout=1800).stdout == on_the_host
+
+
+@pytest.mark.parametrize(("count", "learner"), [(3, "data"), (2, "feature")])
+def test_a_team_gives_one_devices_bits(on_the_host, count, learner):
+    assert (
+        succeed(PYTHON, SCRIPT, count, learner, env=EXECUTORS["simd"] | {"SATEEN_CPU_DEVICES": 3}).stdout == on_the_host
+    )
+
+
+@pytest.mark.parametrize("variables", KERNELS)
+@pytest.mark.parametrize(
+    "tests", ["graphs/test_algorithms.py", "boosting/test_training.py", "learning/test_against_sklearn.py"]
+)
+def test_the_other_tests_pass_there_too(variables, tests):
+    succeed(
+        PYTHON,
+        "-m",
+        "pytest",
+        "-q",
+        "--noconftest",
+        "-m",
+        "not full",
+        ROOT / "tests" / tests,
+        env=variables,
+        timeout=3600,
+    )
