@@ -32,7 +32,7 @@ def pytest_runtest_makereport(item, call):
     report = yield
     if call.when == "call" or not report.passed:
         if called:
-            outcomes[f"{item.path.stem}::{item.name}"] = {"passed": report.passed, "called": sorted(called)}
+            outcomes[f"{item.path.stem}::{item.getmodpath()}"] = {"passed": report.passed, "called": sorted(called)}
         called.clear()
     return report
 

@@ -17,7 +17,7 @@ struct Cells {
     at[k] += amount;
   }
   SATEEN_ANYWHERE void raise(int k, uint64_t value) const {
-    if constexpr (kAreShared) return shared_raise(at + k, value);
+    if constexpr (kAreShared) return void(shared_raise(at + k, value));
     at[k] = at[k] < value ? value : at[k];
   }
 };
