@@ -26,7 +26,7 @@ Array true_positions(const Array& x) {
   // Counting first takes a second wait, and spares room for every element.
   const int64_t room =
       x.size() <= 1 << 20 ? x.size() : static_cast<int64_t>(item_of(accumulate(Reduction::kSum, flags, {})).whole);
-  const Array positions = work.make({room}, Type::kInt64);
+  Array positions = work.make({room}, Type::kInt64);
   if (room == 0) return positions;
   Mailbox count(work);
   primitives::select({work.read<bool>(flags), static_cast<size_t>(x.size())}, work.write<int64_t>(positions),

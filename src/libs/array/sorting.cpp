@@ -31,7 +31,7 @@ Array order_of_rows(const Work& work, const Array& rows, bool descends) {
   const int row_bits = primitives::bits_for(count / length - 1), bits = row_bits + key_bits;
   const bool holds_positions = bits + position_bits <= 64, holds_rows = bits <= 64;
 
-  const Array keys = work.make(rows.shape, Type::kInt64);
+  Array keys = work.make(rows.shape, Type::kInt64);
   kernels::pack_keys(rows.type, Ordering::of(rows.type, descends, true),
                      {count, length, key_bits, holds_positions ? position_bits : 0, holds_rows && row_bits > 0},
                      work.read(rows), words_of<uint64_t>(keys).data(), context);
