@@ -14,8 +14,12 @@ MODULES = """
 """
 ONE_OF_MANY = "it expects the very partition that NetworkX's order of moves gives for a seed"
 EXCEPTED = {
-    "test_weighted::TestBellmanFordAndGoldbergRadzik.test_zero_cycle_smoke": "Dijkstra's functions refuse any negative weight, not only a contradiction",
-    "test_strongly_connected::TestStronglyConnected.test_condensation_mapping_and_members": "components come by their first nodes",
+    "test_weighted::TestBellmanFordAndGoldbergRadzik.test_zero_cycle_smoke": (
+        "Dijkstra's functions refuse any negative weight, not only a contradiction"
+    ),
+    "test_strongly_connected::TestStronglyConnected.test_condensation_mapping_and_members": (
+        "components come by their first nodes"
+    ),
     "test_louvain::test_karate_club_partition": ONE_OF_MANY,
     "test_louvain::test_undirected_selfloops": ONE_OF_MANY,
     "test_louvain::test_none_weight_param": ONE_OF_MANY,
