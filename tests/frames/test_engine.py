@@ -5,6 +5,7 @@ import pytest
 
 import sateen
 import sateen.frame
+from frames.comparing import check, table
 from harness import EXECUTORS, OPENCL_RUNTIMES, ROOT, compile_program, has_nvidia_gpu, succeed
 from opencl_runtimes import opencl
 
@@ -70,3 +71,13 @@ def test_rows_past_32_bits():
     assert frame.groupby("key").size().to_dict() == {0: rows - 3, 7: 3}
     assert frame[frame.key == 7].index.tolist() == [rows - 3, rows - 2, rows - 1]
     assert frame.drop_duplicates().index.tolist() == [0, rows - 3]
+
+
+@pytest.mark.parametrize("code", ["x.sort_values('at')", "y.merge(x, 'left', 'at')", "y.merge(x, 'inner', 'at')"])
+def test_rows_in_no_order_from_a_table_past_the_caches(code):
+    rng = np.random.default_rng(0)
+    x = table(1000, 0).sample(50_000, replace=True, random_state=0, ignore_index=True)
+    x = x.assign(
+        at=rng.permutation(len(x)), **{f"byte{k}": rng.integers(99, size=len(x), dtype="int8") for k in range(20)}
+    )
+    check(code, {"x": x, "y": x[["at"]].sample(frac=1, random_state=1) + 500})

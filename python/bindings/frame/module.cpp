@@ -44,8 +44,9 @@ void bind_columns(nb::module_& module) {
       .def("__len__", &Column::size)
       .def("presence", &frame::presence, Unlocked())
       .def("masked", &frame::masked, Unlocked())
-      .def("gather", &frame::gather, Unlocked())
+      .def("gather", nb::overload_cast<const Column&, const Array&, bool>(&frame::gather), Unlocked())
       .def("slice", &frame::slice, Unlocked());
+  module.def("gather", nb::overload_cast<frame::Columns, const Array&, bool>(&frame::gather), Unlocked());
   module.def("concatenate", &frame::concatenate, Unlocked());
   module.def("sort_order", [](const Keys& keys) { return frame::sort_order(sort_keys(keys)); }, Unlocked());
   module.def(

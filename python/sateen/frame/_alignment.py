@@ -8,7 +8,7 @@ import numpy as np
 from sateen import _frame
 from sateen import array as xp
 from sateen._native import Array
-from sateen.frame._column import Column, Kind, counting, is_same_dtype, kind_of, repeated, scalar_column
+from sateen.frame._column import Column, Kind, counting, is_same_dtype, kind_of, repeated, scalar_column, taken
 from sateen.frame._fallback import Unsupported, from_host, pd, require_that
 from sateen.frame._index import Index
 from sateen.frame._table import Table
@@ -25,6 +25,9 @@ class Side(NamedTuple):
 
     def of(self, column: Column) -> Column:
         return column if self.rows is None else column.take(self.rows, self.misses)
+
+    def of_all(self, columns: list[Column]) -> list[Column]:
+        return columns if self.rows is None else taken(columns, self.rows, self.misses)
 
     def labels(self, index: Index) -> Index:
         if self.rows is None:

@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -255,6 +256,19 @@ def scalar_column(value: Any, device: int, dtype: Any = None) -> Column:
     if holder.dtype != dtype:
         raise Unsupported(f"{value!r} among {dtype}")
     return Column.from_pandas(holder, device)
+
+
+def taken(columns: Sequence[Column], rows: Array, may_miss: bool = False) -> list[Column]:
+    """What each column's `take` gives, in less time."""
+    keep_types = [
+        each.kind is not Kind.HOST and not (may_miss and each.kind is Kind.NUMBER and each.dtype.kind != "f")
+        for each in columns
+    ]
+    found = iter(_frame.gather([each._data for each in itertools.compress(columns, keep_types)], rows, may_miss))
+    return [
+        each.like(next(found)) if keeps_type else each.take(rows, may_miss)
+        for each, keeps_type in zip(columns, keep_types, strict=True)
+    ]
 
 
 def repeated(row: Column, count: int, device: int) -> Column:

@@ -162,10 +162,10 @@ def assembled(
         else:
             require_that(not left._has(key.label), "that key")
             columns[count + right._place(key.label)] = _key_column(key.right, key.left, there, here)
-    parts = [(here, each) for each in left._columns] + [(there, each) for each in right._columns]
-    frame = DataFrame._of(
-        [columns[k] if k in columns else side.of(each) for k, (side, each) in enumerate(parts)], labels, index
-    )
+    for side, table, first in ((here, left, 0), (there, right, count)):
+        others = {k: each for k, each in enumerate(table._columns, first) if k not in columns}
+        columns |= zip(others, side.of_all(list(others.values())), strict=True)
+    frame = DataFrame._of([columns[k] for k in range(len(labels))], labels, index)
     for at, label, column in added:
         frame._put(label, column, at)
     return frame.set_index(restored) if restored else frame

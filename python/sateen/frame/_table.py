@@ -9,7 +9,7 @@ from sateen import _frame
 from sateen import array as xp
 from sateen._devices import Device
 from sateen._native import Array
-from sateen.frame._column import Column, Kind
+from sateen.frame._column import Column, Kind, taken
 from sateen.frame._fallback import (
     Constructed,
     Mirror,
@@ -103,7 +103,7 @@ class Table(Constructed):
 
     def _take(self, rows: Array, ignore_index: bool = False) -> Self:
         index = Index._counting(rows.size, self._device) if ignore_index else self._index._take(rows)
-        return self._like([each.take(rows) for each in self._columns], index)
+        return self._like(taken(self._columns, rows), index)
 
     def _slice(self, first: int, count: int) -> Self:
         return self._like([each.slice(first, count) for each in self._columns], self._index._slice(first, count))

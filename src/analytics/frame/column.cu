@@ -70,15 +70,19 @@ Column masked(Column column, const Array& flags) {
   return column;
 }
 
+Array gathered_validity(const Work& work, const Column& column, const Array& rows, bool may_miss) {
+  if (!column.has_validity() && (!may_miss || array::is_floating(column.values.type))) return {};
+  return bitmap(work, rows.size(),
+                [at = work.read<int64_t>(rows), before = Validity{work.read<uint32_t>(column.validity)}](int64_t i) {
+                  return at[i] >= 0 && before[at[i]];
+                });
+}
+
 Column gather(const Column& column, const Array& rows, bool may_miss) {
   const Work work(column.device());
   const Array wanted = array::dense(array::as_type(rows, Type::kInt64));
   const int64_t *at = work.read<int64_t>(wanted), count = rows.size();
-  Array validity;
-  if (column.has_validity() || (may_miss && !array::is_floating(column.values.type)))
-    validity = bitmap(work, count, [at, before = Validity{work.read<uint32_t>(column.validity)}](int64_t i) {
-      return at[i] >= 0 && before[at[i]];
-    });
+  const Array validity = gathered_validity(work, column, wanted, may_miss);
   if (column.is_string())
     return write_strings(work, count, validity, [at, count, strings = strings_of(work, column)](int64_t i, Pen& pen) {
       if (i + 2 * kLookAhead < count) {

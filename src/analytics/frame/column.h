@@ -40,6 +40,8 @@ Column masked(Column column, const Array& flags);
 
 /// Rows that are in range. With `may_miss`, a negative one gives a null, or NaN.
 Column gather(const Column& column, const Array& rows, bool may_miss = false);
+/// The same for each of several columns, which can take less time.
+Columns gather(Columns columns, const Array& rows, bool may_miss);
 Column slice(const Column& column, int64_t first, int64_t count);
 /// Of one type.
 Column concatenate(const Columns& columns);

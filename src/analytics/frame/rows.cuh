@@ -12,6 +12,9 @@ struct Validity {
   SATEEN_ANYWHERE bool operator[](int64_t i) const { return !words || words[i >> 5] >> (i & 31) & 1; }
 };
 
+/// For dense rows of 64 bits.
+Array gathered_validity(const Work& work, const Column& column, const Array& rows, bool may_miss);
+
 inline constexpr uint64_t kTopBit = uint64_t{1} << 63;
 
 /// The type is told at run time, so that a kernel is instantiated once.
