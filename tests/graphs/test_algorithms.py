@@ -1,5 +1,8 @@
 """Against NetworkX, on graphs large enough for several workers and for a search to turn round."""
 
+import copy
+import pickle
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -170,6 +173,60 @@ def test_from_a_frame(kind, labels, place):
     assert nx.pagerank(found, weight="w") == pytest.approx(nx.pagerank(expected, weight="w"))
 
 
+@pytest.mark.parametrize(
+    ("sources", "targets"),
+    [
+        (pd.Series(["a", "b"], dtype=object), pd.Series(["b", "c"], dtype=object)),
+        ([1, 2], ["1", "b"]),
+        ([(0, 1), (1, 1)], [(1, 1), (2, 2)]),
+        ([1, 2**60 + 1], [1.0, 2.0**60]),
+        (np.array([2**63 + 1, 2**63 + 2], "uint64"), [1, 2]),
+        (pd.Categorical(["a", "b"]), pd.Categorical(["c", "a"])),
+        (pd.Categorical([1, 2**60 + 1]), pd.Categorical([1.0, 2.0**60])),
+        (pd.Series([], dtype=object), pd.Series([], dtype=object)),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:concat is not native")
+def test_a_frame_has_any_labels(sources, targets):
+    table = pd.DataFrame({"source": sources, "target": targets}).assign(w=3)
+    kind = nx.DiGraph([(7, 8)])
+    found = sg.from_edgelist(table, edge_attr="w", create_using=kind).to_networkx()
+    expected = nx.from_pandas_edgelist(table, edge_attr="w", create_using=nx.DiGraph)
+    assert list(found) == list(expected) and nx.utils.graphs_equal(found, expected)
+    assert list(kind.edges) == [(7, 8)]
+
+
+@pytest.mark.parametrize("again", [copy.deepcopy, lambda G: pickle.loads(pickle.dumps(G))])
+def test_graphs_can_be_copied_and_stored(again):
+    G = skewed(nx.MultiDiGraph, 20, 60)
+    ranks = nx.pagerank(G, backend="sateen")
+    assert b"Graph" not in pickle.dumps(G.__networkx_cache__)
+    changed = again(G)
+    next(iter(changed.edges.values()))["weight"] = 1000
+    agree("pagerank", changed)
+    for ours in (sg.from_networkx(G), sg.from_edgelist(nx.to_pandas_edgelist(G), edge_attr=True, create_using=G)):
+        assert nx.utils.graphs_equal(again(ours).to_networkx(), ours.to_networkx())
+        assert sg.pagerank(again(ours)) == pytest.approx(sg.pagerank(ours))
+    assert nx.pagerank(G, backend="sateen") == ranks
+
+
+def test_the_state_that_pickles_hold_keeps_its_meaning():
+    G = pickle.loads(b"csateen.graph\nGraph\n)\x81.")
+    G.__setstate__(
+        {
+            "starts": np.array([0, 1, 1]),
+            "targets": np.array([1], "int32"),
+            "labels": ["a", "b"],
+            "directed": True,
+            "multigraph": False,
+            "graph": {},
+            "data": (None, None, None),
+            "attributes": {"w": np.array([5])},
+        }
+    )
+    assert list(G.to_networkx().edges(data="w")) == [("a", "b", 5)]
+
+
 def test_results_can_stay_on_the_device():
     G = sg.from_edges([0, 1, 4], [1, 2, 3], [0.5, 2, 1], nodes=6)
     assert sg.single_source_shortest_path_length(G, 0, as_array=True).tolist() == [0, 1, 2, -1, -1, -1]
@@ -189,6 +246,8 @@ def test_results_can_stay_on_the_device():
         (lambda: sg.from_edges([0], [1], [1, 2]), ValueError, "each of the 1 edges"),
         (lambda: sg.pagerank(sg.from_edges([0], [1], [np.nan])), ValueError, "NaN"),
         (lambda: sg.from_edgelist(pd.DataFrame({"source": [1, None], "target": [2, 3]})), ValueError, "missing"),
+        (lambda: sg.from_edgelist(pd.DataFrame(), edge_key="k"), NotImplementedError, "edge_key"),
+        (lambda: sg.hits(nx.empty_graph(3)), nx.NetworkXPointlessConcept, "no weight"),
         (lambda: sg.pagerank([(0, 1)]), TypeError, "not list"),
         (lambda: sg.triangles(nx.DiGraph()), nx.NetworkXNotImplemented, "directed"),
     ],

@@ -109,3 +109,6 @@ __all__ = [
     "single_target_shortest_path", "single_target_shortest_path_length", "strongly_connected_components",
     "transitivity", "triangles", "weakly_connected_components",
 ]  # fmt: skip
+
+# Pickles name the class by this, wherever its source moves.
+Graph.__module__ = __name__

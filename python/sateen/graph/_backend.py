@@ -9,7 +9,11 @@ from sateen.graph._graphs import Graph
 
 def convert_from_nx(graph: Any, *_: object, **__: object) -> Graph:
     """NetworkX says which attributes it wants, but each is read only when it is used."""
-    return graph if isinstance(graph, Graph) else from_networkx(graph)
+    if isinstance(graph, Graph):
+        return graph
+    made = from_networkx(graph)
+    made._is_cached = True
+    return made
 
 
 def convert_to_nx(result: Any, *, name: str | None = None) -> Any:

@@ -78,17 +78,39 @@ def from_edges(
     return _arranged(range(count), [each.astype("int32") for each in ends], attributes, directed, multigraph)
 
 
+def _numbered_ends(sources: Any, targets: Any) -> tuple[Any, Array]:
+    """The labels of two Series of ours as NetworkX meets them, a row's source first, and each row's two numbers."""
+    import sateen.frame as frames
+    from sateen._frame import Groups
+
+    both, rows = frames.concat([sources, targets], ignore_index=True), len(sources)
+    # No device holds Python's objects, and floats would make one node of two large integers.
+    if both.dtype == object or (both.dtype.kind == "f" and {sources.dtype.kind, targets.dtype.kind} != {"f"}):
+        met: dict[Hashable, int] = {}
+        labels = chain.from_iterable(zip(sources.tolist(), targets.tolist(), strict=True))
+        numbers = np.fromiter((met.setdefault(label, len(met)) for label in labels), np.int32)
+        return list(met), xp.asarray(numbers.reshape(rows, 2), device=sources._device)
+    both = both.take(xp.arange(2 * rows, device=sources._device).reshape(2, rows).T.ravel())
+    groups = Groups([both._columns[0].data], False, False)
+    return both.take(groups.first_rows), groups.numbers().reshape(rows, 2)
+
+
 def from_edgelist(
     df: Any,
     source: Hashable = "source",
     target: Hashable = "target",
     edge_attr: Any = None,
     create_using: Any = None,
+    edge_key: Hashable = None,
 ) -> Graph:
     """As NetworkX's `from_pandas_edgelist`, from a frame of pandas' or of ours. The attributes must be numbers."""
     import sateen.frame as frames
-    from sateen._frame import Groups
 
+    if edge_key is not None:
+        raise NotImplementedError(
+            "from_edgelist does not support edge_key: parallel edges have the keys 0, 1 and so on"
+        )
+    kind = create_using if isinstance(create_using, nx.Graph) else nx.empty_graph(0, create_using)
     if edge_attr is True:
         edge_attr = [name for name in df.columns if name not in (source, target)]
     names = [] if edge_attr is None else list(edge_attr) if isinstance(edge_attr, list | tuple) else [edge_attr]
@@ -100,17 +122,9 @@ def from_edgelist(
     for name in table.columns:
         if table[name].isna().any():
             raise ValueError(f"the column {name!r} has missing values")
-        if name in names and not table[name]._columns[0].is_numeric:
+        if name in names and len(table) and not table[name]._columns[0].is_numeric:
             raise TypeError(f"the attribute {name!r} must be numbers, not {table[name].dtype}")
-
-    # Nodes are numbered as NetworkX meets them: a row's source, and then its target.
-    rows = len(table)
-    in_turn = xp.arange(2 * rows, device=table._device).reshape(2, rows).T.ravel()
-    both = frames.concat([table[source], table[target]], ignore_index=True).take(in_turn)
-    groups = Groups([both._columns[0].data], False, False)
-    ends = groups.numbers().reshape(rows, 2).T.astype("int32")
-    kind = nx.empty_graph(0, create_using)
-    attributes = {name: table[name]._columns[0].values for name in names}
-    return _arranged(
-        both.take(groups.first_rows), [ends[0], ends[1]], attributes, kind.is_directed(), kind.is_multigraph()
-    )
+    labels, numbers = _numbered_ends(table[source], table[target])
+    ends = numbers.T.astype("int32")
+    attributes = {name: table[name]._columns[0].values for name in names if len(table)}
+    return _arranged(labels, [ends[0], ends[1]], attributes, kind.is_directed(), kind.is_multigraph())

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
-from typing import Any
+from typing import Any, SupportsIndex
 
 import networkx as nx
 import numpy as np
@@ -33,6 +33,30 @@ class Graph:
         self._node_data: list[dict[Any, Any]] | None = None
         self._attributes: dict[Hashable, Array | None] = {}
         self._forms: dict[Hashable, Any] = {}
+        # Whether NetworkX made it, to keep in the cache of a graph of its own.
+        self._is_cached = False
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A copy of NetworkX's graph gets None in its cache, which is a miss. So its pickle needs no Sateen."""
+        return (type(None), ()) if self._is_cached else super().__reduce_ex__(protocol)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "starts": self._edges.starts.get(),
+            "targets": self._edges.targets.get(),
+            "labels": self._labels if isinstance(self._labels, range) else self.nodes,
+            "directed": self._is_directed,
+            "multigraph": self._is_multigraph,
+            "graph": self.graph,
+            "data": (self._edge_data, self._edge_keys, self._node_data),
+            "attributes": {name: each.get() for name, each in self._attributes.items() if each is not None},
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        edges = Adjacency(xp.asarray(state["starts"]), xp.asarray(state["targets"]))
+        Graph.__init__(self, edges, state["labels"], directed=state["directed"], multigraph=state["multigraph"])
+        self.graph, (self._edge_data, self._edge_keys, self._node_data) = state["graph"], state["data"]
+        self._attributes = {name: xp.asarray(each) for name, each in state["attributes"].items()}
 
     @functools.cached_property
     def nodes(self) -> list[Node]:

@@ -162,6 +162,8 @@ def hits(
         start = authorities if nstart is None else _distribution(G, nstart)
         authorities = _converged(_leading_vector(G, start, tol, max_iter), max_iter)
         hubs = _graph.gather_values(G._out("weight"), authorities)
+        if not hubs.any():
+            raise nx.NetworkXPointlessConcept("cannot compute hubs for a graph whose edges have no weight")
     if normalized:
         hubs, authorities = hubs / hubs.sum(), authorities / authorities.sum()
     return G._by_node(hubs, as_array), G._by_node(authorities, as_array)
