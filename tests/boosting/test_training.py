@@ -86,6 +86,7 @@ def test_more_categories_than_bins_and_more_nodes_than_histograms_kept():
         (boost.XGBRegressor(eval_metric="aucpr"), NotImplementedError, "aucpr"),
         (boost.LGBMRegressor(boosting_type="goss"), NotImplementedError, "goss"),
         (boost.LGBMRegressor(linear_tree=True), NotImplementedError, "linear_tree"),
+        (boost.LGBMRegressor(is_unbalance="no"), ValueError, "True or False"),
         (boost.LGBMRegressor(num_leaves=1), ValueError, "num_leaves"),
         (boost.LGBMClassifier(), ValueError, "continuous"),
     ],

@@ -6,7 +6,8 @@ from sateen._installation import require
 require("sklearn", "ml")
 
 from sateen.boost._booster import LGBMBooster, XGBBooster
-from sateen.boost._lightgbm import LGBMClassifier, LGBMRanker, LGBMRegressor, early_stopping, log_evaluation
+from sateen.boost._lightgbm import LGBMClassifier, LGBMRanker, LGBMRegressor
+from sateen.boost._lightgbm_watching import early_stopping, log_evaluation
 from sateen.boost._xgboost import XGBClassifier, XGBRanker, XGBRegressor
 
 __all__ = [

@@ -12,7 +12,7 @@ from sateen._estimators import result_for
 from sateen._native import Array
 from sateen._writing import replacing
 from sateen.boost import _lightgbm_format, _xgboost_format
-from sateen.boost._examples import take_matrix
+from sateen.boost._examples import category_columns, is_frame, take_matrix
 from sateen.boost._model import Model, by_rows, linked
 
 File = str | os.PathLike[str]
@@ -127,6 +127,11 @@ class XGBBooster(Booster):
         return {names[k] if names else f"f{k}": scores[k] for k in np.flatnonzero(self._model.trees.totals(None))}
 
 
+def refuse_contributions(pred_contrib: bool) -> None:
+    if pred_contrib:
+        raise NotImplementedError("SHAP values are not supported: LightGBM can find them from the saved model")
+
+
 class LGBMBooster(Booster):
     """What `booster_` is. Its file is LightGBM's text."""
 
@@ -140,6 +145,13 @@ class LGBMBooster(Booster):
             self._read(model_str)
         else:
             raise TypeError("a booster needs model_file or model_str")
+
+    def _matrix(self, X: Any, estimator: Any = None, missing: float = np.nan, device: Any = None) -> Array:
+        model = self._model
+        if model.names and not (model.categories or model.categorical) and (places := category_columns(X)):
+            raise ValueError(f"the model was fitted to 0 columns of categories, and X has {len(places)}")
+        has_its_names = is_frame(X) and _lightgbm_format.as_named(X.columns) == model.names
+        return super()._matrix(X, None if has_its_names else estimator, missing, device)
 
     def model_to_string(self) -> str:
         return self._text()
@@ -181,5 +193,7 @@ class LGBMBooster(Booster):
         num_iteration: int | None = None,
         raw_score: bool = False,
         pred_leaf: bool = False,
+        pred_contrib: bool = False,
     ) -> Any:
+        refuse_contributions(pred_contrib)
         return result_for(data, self._outputs(self._matrix(data), start_iteration, num_iteration, raw_score, pred_leaf))

@@ -1,8 +1,7 @@
-"""What XGBoost's estimators and LightGBM's share: parameters, and the course of a fit."""
+"""What XGBoost's estimators and LightGBM's share: keeping their parameters, and the course of a fit."""
 
 import copy
 import dataclasses
-import numbers
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Self
 
@@ -22,52 +21,6 @@ from sateen.boost._training import Settings, Watch, train
 
 # The arguments of `fit` that have a value for each row, or for each query.
 Given = dict[str, Any]
-
-
-class Parameters:
-    """An estimator's, of which each must be used or refused."""
-
-    def __init__(self, estimator: Any, aliases: dict[str, str]) -> None:
-        self._owner = type(estimator).__name__
-        given = {name: value for name, value in estimator.get_params(deep=False).items() if value is not None}
-        self._left = {name: value for name, value in given.items() if name not in aliases}
-        self._left |= {aliases[name]: value for name, value in given.items() if name in aliases}
-
-    def take(self, name: str, default: Any = None) -> Any:
-        return self._left.pop(name, default)
-
-    def number(self, name: str, default: float, low: float = 0, high: float = np.inf, *, above: bool = False) -> Any:
-        """An integer if the default is."""
-        value, kind = self.take(name, default), int if isinstance(default, int) else float
-        is_number = isinstance(value, numbers.Integral if kind is int else numbers.Real)
-        if (
-            not is_number
-            or not low <= value <= min(high, 2**31 - 1 if kind is int else high)
-            or (above and value == low)
-        ):
-            raise ValueError(
-                f"{name} must be {'an integer' if kind is int else 'a number'} in {'(' if above else '['}{low}, "
-                f"{high}], not {value!r}"
-            )
-        return kind(value)
-
-    def choice(self, name: str, *supported: Any) -> Any:
-        """The first is the default."""
-        value = self.take(name, supported[0])
-        if not np.isscalar(value) or value not in supported:
-            raise NotImplementedError(
-                f"{self._owner} does not support {name}={value!r}, only {' or '.join(map(repr, supported))}"
-            )
-        return value
-
-    def bins(self, default: int) -> int:
-        if (count := self.number("max_bin", default, 2)) > 256:
-            raise NotImplementedError(f"{self._owner} does not support max_bin={count}, only up to 256")
-        return min(count, 255)
-
-    def refuse_the_rest(self) -> None:
-        for name, value in self._left.items():
-            raise NotImplementedError(f"{self._owner} does not support {name}={value!r}")
 
 
 @dataclasses.dataclass
@@ -197,7 +150,7 @@ class Boosting(sklearn.base.BaseEstimator):  # type: ignore[misc]
         if any(each != categories for each in _teams.from_all(team, categories)):
             raise ValueError("the partitions' categories differ: call categorize() first")
         data = self._examples(given, self._matrix(given["X"], categories, reset=True), team, reset=True)
-        course = self._plan(given["X"], data.x, options | {"sets": list(evaluated)})
+        course = self._plan(given["X"], data.x, options | {"sets": evaluated})
         settings, model = course.settings, dataclasses.replace(course.model, categories=categories)
         objective = settings.objective
         if earlier:
@@ -207,7 +160,9 @@ class Boosting(sklearn.base.BaseEstimator):  # type: ignore[misc]
                 model.link,
             ) or earlier.averages:
                 raise ValueError("the model to go on from has other features, classes or another objective")
-            model = dataclasses.replace(model, trees=earlier.trees, base=earlier.base)
+            model = dataclasses.replace(
+                model, trees=earlier.trees, base=earlier.base, category_types=earlier.category_types
+            )
         if team and (course.devices or settings.shares_features):
             raise NotImplementedError("Dask's workers share the rows, each on its own device")
         if objective.loss == Loss.quantile and (team or (course.devices and not settings.shares_features)):

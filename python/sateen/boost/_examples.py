@@ -1,6 +1,7 @@
 """The rows that a model is fitted to or judged on, on a device."""
 
 import dataclasses
+from itertools import accumulate, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +9,7 @@ import scipy.sparse
 
 from sateen import array as xp
 from sateen._devices import Device, DeviceLike
-from sateen._estimators import dense, is_on_device, take_features, take_targets, to_device, to_host
+from sateen._estimators import dense, is_on_device, require_finite, take_features, take_targets, to_device, to_host
 from sateen._native import Array
 from sateen.array.sparse import csr_array
 from sateen.boost._model import MOST_CATEGORIES
@@ -24,6 +25,8 @@ class Examples:
     margins: Array | None = None
     # Of each query, and then the number of rows.
     starts: Array | None = None
+    # The logarithm of a factor in the second class's weights that the first guess is to leave out.
+    tilt: float = 0
 
     def share(self, rank: int, size: int) -> Self:
         """One of nearly equal parts, with whole queries, on the current device."""
@@ -46,28 +49,54 @@ class Examples:
         )
 
 
+def is_frame(X: Any) -> bool:
+    return hasattr(X, "columns") and hasattr(X, "iloc")
+
+
 def category_columns(X: Any) -> list[int]:
-    return (
-        [k for k, dtype in enumerate(X.dtypes) if str(dtype) == "category"]
-        if hasattr(X, "columns") and hasattr(X, "iloc")
-        else []
-    )
+    return [k for k, dtype in enumerate(X.dtypes) if str(dtype) == "category"] if is_frame(X) else []
+
+
+def _labels(categories: list[Any]) -> list[Any]:
+    """As a model's file can hold them. So an interval or a date is known by its text."""
+    plain = (each.item() if isinstance(each, np.number | np.bool) else each for each in categories)
+    return [each if isinstance(each, str | int | float) else str(each) for each in plain]
 
 
 def categories_of(X: Any) -> list[list[Any]]:
-    return [X.iloc[:, k].dtype.categories.tolist() for k in category_columns(X)]
+    return [_labels(X.iloc[:, k].dtype.categories.tolist()) for k in category_columns(X)]
+
+
+def _cut_as_xgboost_does(labels: list[Any]) -> list[Any]:
+    """XGBoost 3.2 cuts the UTF-8 of pandas' labels where their characters end, and keeps the pieces as their names."""
+    if not all(isinstance(each, str) for each in labels):
+        return labels
+    letters, ends = "".join(labels).encode(), accumulate(map(len, labels), initial=0)
+    return [letters[first:end].decode(errors="replace") for first, end in pairwise(ends)]
+
+
+def _codes(column: Any, known: list[Any]) -> Any:
+    labels = _labels(own := column.dtype.categories.tolist())
+    if known == labels or known == _cut_as_xgboost_does(labels):
+        return column.cat.codes
+    if any("\N{REPLACEMENT CHARACTER}" in str(each) for each in set(known).difference(labels)):
+        raise ValueError(
+            f"the model's names for the categories of {column.name!r} are garbled, so X must have "
+            "the same ones as in training, in their order"
+        )
+    by_label = dict(zip(labels, own, strict=True))
+    return column.cat.set_categories([by_label.get(each, each) for each in known]).cat.codes
 
 
 def _coded(X: Any, categories: list[list[Any]]) -> Any:
     """With the codes that the categories had when the model was fitted. One that it never met is missing."""
-    if not (places := category_columns(X)):
-        return X
-    if categories and len(categories) != len(places):
+    places = category_columns(X)
+    if categories and is_frame(X) and len(categories) != len(places):
         raise ValueError(f"the model was fitted to {len(categories)} columns of categories, and X has {len(places)}")
-    X = X.copy(deep=False)
+    X = X.copy(deep=False) if places else X
     for k, place in enumerate(places):
         column = X.iloc[:, place]
-        codes = (column.cat.set_categories(categories[k]) if categories else column).cat.codes
+        codes = _codes(column, categories[k]) if categories else column.cat.codes
         X[X.columns[place]] = codes.astype("float32").where(codes >= 0)
     return X
 
@@ -92,14 +121,17 @@ def take_matrix(
         reset=reset,
         dtypes=dtypes,
         allow_nan=True,
-        allow_infinity=not as_xgboost,
+        allow_infinity=not as_xgboost or np.isinf(missing),
         sparse="keep",
         device=device,
     )
     if isinstance(x, csr_array):
         is_held = as_xgboost and csr_array((xp.ones_like(x.data), x.indices, x.indptr), shape=x.shape).toarray() != 0
         x = dense(xp.where(is_held, x.toarray(), np.nan) if isinstance(is_held, Array) else x.toarray())
-    return x if np.isnan(missing) else xp.where(x == missing, np.nan, x)
+    found: Array = x if np.isnan(missing) else xp.where(x == missing, np.nan, x)
+    if np.isinf(missing):
+        require_finite(found, "X", estimator, allow_nan=True)
+    return found
 
 
 def with_whole_codes(x: Array, categorical: list[int]) -> Array:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -123,6 +124,11 @@ def plain_names(features: int) -> list[str]:
     return [f"Column_{k}" for k in range(features)]
 
 
+def as_named(labels: Iterable[object]) -> list[str]:
+    """The file has no spaces in its features' names."""
+    return [re.sub(r"\s", "_", str(each)) for each in labels]
+
+
 def leaf_numbers(tree: Tree) -> Any:
     return np.cumsum(tree.nodes["feature"] < 0) - 1 if tree.numbers is None else tree.numbers
 
@@ -166,7 +172,7 @@ def _written_tree(tree: Tree, number: int) -> str:
 def written(model: Model) -> str:
     features, outputs = model.trees.features, model.trees.outputs
     blocks = [_written_tree(tree, k) for k, tree in enumerate(model.trees.trees)]
-    names = [re.sub(r"\s", "_", each) for each in model.names or plain_names(features)]
+    names = model.names or plain_names(features)
     return "".join(
         [
             f"tree\nversion=v4\nnum_class={outputs}\nnum_tree_per_iteration={outputs}\n",
@@ -178,6 +184,6 @@ def written(model: Model) -> str:
             _line("tree_sizes", list(map(len, blocks))),
             "\n",
             *blocks,
-            f"end of trees\n\npandas_categorical:{json.dumps(model.categories or None, default=str)}\n",
+            f"end of trees\n\npandas_categorical:{json.dumps(model.categories or None)}\n",
         ]
     )

@@ -1,7 +1,7 @@
 """Measures of a model on a set of examples, under XGBoost's names and LightGBM's."""
 
-import dataclasses
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sateen import _boost
 from sateen import array as xp
@@ -13,11 +13,15 @@ from sateen.boost._objectives import gains_of
 Measure = Callable[[Examples, Array], float]
 
 
-@dataclasses.dataclass
-class Metric:
+class Score(NamedTuple):
     name: str
-    measure: Measure
+    value: float
     is_higher_better: bool = False
+
+
+# Of the examples, the margins and the predictions.
+Metric = Callable[[Examples, Array, Array], list[Score]]
+OF_SEVERAL_CLASSES = ("mlogloss", "multi_logloss", "merror", "multi_error")
 
 
 def _mean(loss: Callable[[Array, Array], Array], power: float = 1, *, of_all: bool = False) -> Measure:
@@ -53,12 +57,20 @@ def _ndcg(top: int) -> Measure:
             raise ValueError("NDCG needs queries")
         gains = gains_of(data.y)
         ideal, found = (_boost.discounted_gains(each, gains, data.starts, top) for each in (gains, predicted[0]))
-        return float(xp.where(ideal > 0, found / ideal, 1.0).mean())
+        shares = xp.where(ideal > 0, found / ideal, 1.0)
+        if data.weights is None:
+            return float(shares.mean())
+        # A query has the mean of its rows' weights.
+        ends = xp.cumulative_sum(data.weights, include_initial=True)[data.starts]
+        weights = (ends[1:] - ends[:-1]) / (data.starts[1:] - data.starts[:-1])
+        return float((shares * weights).sum() / weights.sum())
 
     return measure
 
 
 def _tweedie(power: float) -> Measure:
+    if power in (1, 2):
+        return _mean(lambda y, p: p - y * _log(p) if power == 1 else y / p + _log(p))
     return _mean(lambda y, p: p ** (2 - power) / (2 - power) - y * p ** (1 - power) / (1 - power))
 
 
@@ -70,23 +82,21 @@ def _poisson_with_constant(data: Examples, predicted: Array) -> float:
     return _mean(lambda y, p: p - y * _log(p) + constants)(data, predicted)
 
 
-def find(name: str, parameter: float) -> Metric:
-    """`parameter` is the objective's, for the metrics that share it."""
+def _measure(name: str, parameter: float) -> Measure:
     kind, _, detail = name.partition("@")
-    if kind == "auc" and not detail:
-        return Metric(name, _area_under_curve, True)
-    if kind == "ndcg":
-        return Metric(name, _ndcg(int(detail or 2**31)), True)
+    if kind == "ndcg" and (detail or "0").isdecimal():
+        return _ndcg(int(detail or 2**31))
     if kind == "error" or name == "binary_error":
-        return Metric(name, _mean(lambda y, p: (p > float(detail or 0.5)) != (y > 0)))
+        return _mean(lambda y, p: (p > float(detail or 0.5)) != (y > 0))
     if kind in ("tweedie-nloglik", "tweedie"):
-        return Metric(name, _tweedie(float(detail or parameter)))
+        return _tweedie(float(detail or parameter))
     measures = {
+        "auc": _area_under_curve,
         "rmse": _mean(lambda y, p: (y - p) ** 2, 0.5),
         "l2": _mean(lambda y, p: (y - p) ** 2),
         "rmsle": _mean(lambda y, p: (xp.log1p(y) - xp.log1p(p)) ** 2, 0.5),
         "mae l1": _mean(lambda y, p: abs(y - p)),
-        "mape": _mean(lambda y, p: abs((y - p) / y)),
+        "mape": _mean(lambda y, p: abs(y - p) / xp.maximum(abs(y), float(parameter))),
         "mphe": _mean(lambda y, p: parameter**2 * (xp.sqrt(1 + ((y - p) / parameter) ** 2) - 1)),
         "huber": _mean(
             lambda y, p: xp.minimum(abs(y - p), parameter) * (abs(y - p) - xp.minimum(abs(y - p), parameter) / 2)
@@ -104,5 +114,18 @@ def find(name: str, parameter: float) -> Metric:
     }
     for names, measure in measures.items():
         if name in names.split():
-            return Metric(name, measure)
+            return measure
     raise NotImplementedError(f"the metric {name!r} is not supported")
+
+
+def find(name: str, parameter: float = 0) -> Metric:
+    """`parameter` is Huber's slope, the quantile, Tweedie's power, or the least size that MAPE divides by."""
+    measure = _measure(name, parameter)
+
+    def scores(data: Examples, _: Array, predicted: Array) -> list[Score]:
+        if name != "auc" and (name in OF_SEVERAL_CLASSES) != (len(predicted) > 1):
+            kind = "for each class" if len(predicted) > 1 else "in all"
+            raise ValueError(f"the metric {name!r} does not suit an objective that has one output {kind}")
+        return [Score(name, measure(data, predicted), name.startswith(("auc", "ndcg")))]
+
+    return scores

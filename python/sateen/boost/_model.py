@@ -31,6 +31,8 @@ class Model:
     notes: dict[str, Any] = dataclasses.field(default_factory=dict)
     link_slope: float = 1
     averages: bool = False
+    # XGBoost's number for the type of a feature's categories, where they are integers. It accepts no other type.
+    category_types: dict[int, int] = dataclasses.field(default_factory=dict)
 
     @property
     def rounds(self) -> int:

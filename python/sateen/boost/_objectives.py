@@ -40,12 +40,12 @@ def quantiles(values: Array, weights: Array | None, groups: Array, count: int, s
 
 @dataclasses.dataclass
 class Objective:
-    """With no loss it ranks, unless there is a function of the targets and the margins that gives the gradients."""
+    """With no loss it ranks, unless a function of the examples and the margins gives the weighted gradients."""
 
     loss: Loss | None
     parameter: float = 0
     outputs: int = 1
-    function: Callable[..., Any] | None = None
+    function: Callable[[Examples, Any], Any] | None = None
     # Of ranking.
     weighs_by_ndcg: bool = True
     top: int = 32
@@ -53,10 +53,9 @@ class Objective:
     def check(self, y: Array) -> None:
         if self.loss == Loss.logistic and ((y < 0) | (y > 1)).any():
             raise ValueError("label must be in [0, 1] for logistic regression")
-        if self.loss in (Loss.poisson, Loss.tweedie) and (y <= 0 if self.parameter == 2 else y < 0).any():
-            raise ValueError(
-                f"label must be {'positive' if self.parameter == 2 else 'non-negative'} for this objective"
-            )
+        is_gamma = self.loss == Loss.tweedie and self.parameter == 2
+        if self.loss in (Loss.poisson, Loss.tweedie) and (y <= 0 if is_gamma else y < 0).any():
+            raise ValueError(f"label must be {'positive' if is_gamma else 'non-negative'} for this objective")
 
     def best_constant(self, data: Examples, team: Team | None) -> Any:
         """As margins. They are rounded to floats, so that the order of a sum does not show."""
@@ -69,7 +68,7 @@ class Objective:
         *sums, mass = total(team, xp.stack([*((weights * each).sum() for each in terms), weights.sum()])).get()
         means = np.array(sums) / mass
         if self.loss == Loss.logistic:
-            means = np.log(means.clip(1e-6, 1 - 1e-6) / (1 - means.clip(1e-6, 1 - 1e-6)))
+            means = np.log(means.clip(1e-6, 1 - 1e-6) / (1 - means.clip(1e-6, 1 - 1e-6))) - data.tilt
         elif self.loss in (Loss.softmax, Loss.poisson, Loss.tweedie):
             means = np.log(means.clip(1e-15))
         fraction, power = np.frexp(means)
@@ -90,8 +89,15 @@ class Objective:
         )
 
     def _given(self, function: Callable[..., Any], data: Examples, margins: Array) -> Array:
-        found = np.array(function(data.y.get(), by_rows(margins).get()), np.float32)
+        found = np.array(function(data, by_rows(margins).get()), np.float32)
         if found.size != 2 * margins.size or (found[1] < 0).any():
             raise ValueError("the objective must give a gradient, and a hessian that is not negative, for each margin")
-        pairs = to_device(found.reshape(2, -1, self.outputs).T, margins.device)
-        return pairs if data.weights is None else pairs * data.weights[:, None].astype("float32")
+        return to_device(found.reshape(2, -1, self.outputs).T, margins.device)
+
+
+def weighed(pairs: Any, data: Examples) -> Any:
+    """The gradients and the hessians of a function that was not given the weights."""
+    found = np.array(pairs, np.float32)
+    if data.weights is None or found.size % (2 * len(data.y)):
+        return found
+    return found.reshape(2, len(data.y), -1) * data.weights.get()[:, None].astype(np.float32)

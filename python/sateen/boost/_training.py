@@ -45,36 +45,44 @@ class Watch:
 
     sets: dict[str, Examples]
     metrics: list[Metric]
-    # Training stops when one of these, a set's name and a metric's place, has not improved for `patience` rounds.
-    watched: Sequence[tuple[str, int]] = ()
+    # Training stops when one of these scores, on one of the sets of these names, stands still for `patience` rounds.
+    watched_sets: Sequence[str] = ()
+    watched_scores: slice = dataclasses.field(default_factory=lambda: slice(None))
     patience: int = 0
     least_gain: float = 0
     # Every so many rounds are printed.
     period: int = 0
+    first_number: int = 0
+    reports_best: bool = False
     history: dict[str, dict[str, list[float]]] = dataclasses.field(default_factory=dict)
     best_round: int | None = None
+    best_score: float | None = None
     _margins: dict[str, Array] = dataclasses.field(default_factory=dict)
-    _bests: dict[tuple[str, int], tuple[float, int]] = dataclasses.field(default_factory=dict)
+    _bests: dict[tuple[str, str], tuple[int, float]] = dataclasses.field(default_factory=dict)
 
     def is_done(self, model: Model, trees: list[Tree], number: int) -> bool:
         """`model` is the one that training started from, and the trees are this round's."""
-        newest, notes = Trees(trees, model.trees.features, model.trees.outputs), []
+        newest, notes, bests = Trees(trees, model.trees.features, model.trees.outputs), [], []
         for name, data in self.sets.items():
             if name not in self._margins:
                 self._margins[name] = starting_margins(model, data)
-            predicted = linked(model.link, newest.sums(data.x, onto=self._margins[name]))
-            for k, metric in enumerate(self.metrics):
-                score = metric.measure(data, predicted)
-                self.history.setdefault(name, {}).setdefault(metric.name, []).append(score)
-                notes.append(f"{name}-{metric.name}:{score:.5f}")
-                loss, key = -score if metric.is_higher_better else score, (name, k)
-                if key not in self._bests or loss < self._bests[key][0] - self.least_gain:
-                    self._bests[key] = loss, number
-        if self.period and notes and number % self.period == 0:
-            print(f"[{number}]", *notes, sep="\t")
-        bests = [self._bests[key][1] for key in self.watched if self.patience]
-        stale = [best for best in bests if number - best >= self.patience]
-        self.best_round = next(iter(stale + bests), None)
+            margins = newest.sums(data.x, onto=self._margins[name])
+            predicted = linked(model.link, margins)
+            scores = {score.name: score for metric in self.metrics for score in metric(data, margins, predicted)}
+            for title, value, is_higher_better in scores.values():
+                self.history.setdefault(name, {}).setdefault(title, []).append(value)
+                notes.append(f"{name}-{title}:{value:.5f}")
+                best = self._bests.setdefault((name, title), (number, value))[1]
+                if (value - best if is_higher_better else best - value) > self.least_gain:
+                    self._bests[name, title] = number, value
+            if self.patience and name in self.watched_sets:
+                bests += [self._bests[name, title] for title in list(scores)[self.watched_scores]]
+        if self.period and notes and (number + self.first_number) % self.period == 0:
+            print(f"[{number + self.first_number}]", *notes, sep="\t")
+        stale = [each for each in bests if number - each[0] >= self.patience]
+        self.best_round, self.best_score = next(iter(stale + bests), (None, None))
+        if stale and self.reports_best:
+            print(f"Stopped early. The best round is [{stale[0][0] + self.first_number}].")
         return bool(stale)
 
 

@@ -1,5 +1,6 @@
 """XGBoost's estimators."""
 
+import inspect
 import json
 import os
 from collections.abc import Callable
@@ -7,19 +8,21 @@ from typing import Any, Self
 
 import numpy as np
 import sklearn.base
+from sklearn.utils.validation import check_is_fitted
 
 from sateen import array as xp
 from sateen._boost import Loss, Team
 from sateen._devices import Device
-from sateen._estimators import dense, labels_for, result_for, seed_from, take_weights
+from sateen._estimators import dense, labels_for, result_for, take_weights
 from sateen._native import Array
 from sateen._teams import is_dask
 from sateen.boost import _metrics, _xgboost_format
 from sateen.boost._booster import XGBBooster
-from sateen.boost._estimator import Boosting, Course, Given, Parameters, evaluation_sets
+from sateen.boost._estimator import Boosting, Course, Given, evaluation_sets
 from sateen.boost._examples import Examples, categories_of, category_columns, take_margins, take_matrix
 from sateen.boost._model import Model, by_rows, linked
-from sateen.boost._objectives import Objective
+from sateen.boost._objectives import Objective, weighed
+from sateen.boost._parameters import Parameters
 from sateen.boost._training import Settings, Watch
 from sateen.boost._trees import Tree, Trees
 
@@ -57,7 +60,7 @@ def _objective(name: str, given: Parameters, classes: int) -> tuple[Objective, s
     if name == "reg:gamma":
         return Objective(Loss.tweedie, 2), "gamma-deviance", PLAIN
     if name == "reg:tweedie":
-        power = given.number("tweedie_variance_power", 1.5, 1, 2, above=True)
+        power = given.number("tweedie_variance_power", 1.5, 1, 2)
         return (
             Objective(Loss.tweedie, power),
             f"tweedie-nloglik@{power}",
@@ -97,6 +100,31 @@ def _rules(given: Parameters) -> dict[str, Any]:
         "node_share": given.number("colsample_bynode", 1.0, 0, 1, above=True),
         "max_one_hot": given.number("max_cat_to_onehot", 4, 1) - 1,
         "max_members": given.number("max_cat_threshold", 64, 1),
+    }
+
+
+def _own_objective(function: Callable[..., Any]) -> Callable[[Examples, Any], Any]:
+    def gradients(data: Examples, margins: Any) -> Any:
+        if data.weights is not None and "sample_weight" in inspect.signature(function).parameters:
+            return function(data.y.get(), margins, sample_weight=data.weights.get())
+        return weighed(function(data.y.get(), margins), data)
+
+    return gradients
+
+
+def _own_metric(function: Callable[..., Any], takes_margins: bool) -> _metrics.Metric:
+    def scores(data: Examples, margins: Array, predicted: Array) -> list[_metrics.Score]:
+        named = {} if data.weights is None else {"sample_weight": data.weights.get()}
+        value = function(data.y.get(), by_rows(margins if takes_margins else predicted).get(), **named)
+        return [_metrics.Score(getattr(function, "__name__", type(function).__name__), float(value))]
+
+    return scores
+
+
+def _category_types(X: Any) -> dict[int, int]:
+    names = {k: str(X.iloc[:, k].dtype.categories.dtype).lower() for k in category_columns(X)}
+    return {
+        k: _xgboost_format.CATEGORY_TYPES[name] for k, name in names.items() if name in _xgboost_format.CATEGORY_TYPES
     }
 
 
@@ -179,29 +207,33 @@ class XGBModel(Boosting):
             return xp.where(data.y == 1, np.float64(self.scale_pos_weight), 1.0) * (1 if weights is None else weights)
         return weights
 
-    def _metric(self, given: Any, parameter: float) -> _metrics.Metric:
-        if not callable(given):
-            return _metrics.find(given, parameter)
-        return _metrics.Metric(
-            given.__name__, lambda data, predicted: float(given(data.y.get(), by_rows(predicted).get()))
-        )
+    def _metric(self, chosen: Any, given: Parameters) -> _metrics.Metric:
+        if callable(chosen):
+            return _own_metric(chosen, takes_margins=callable(given.take("objective")))
+        if chosen == "auc" and self._ranks:
+            raise NotImplementedError("the metric 'auc' is not supported for ranking")
+        defaults = {
+            "mphe": ("huber_slope", 1.0),
+            "quantile": ("quantile_alpha", 0.5),
+            "tweedie-nloglik": ("tweedie_variance_power", 1.5),
+        }
+        return _metrics.find(chosen, given.number(*defaults[chosen], above=True) if chosen in defaults else 0)
 
-    def _watch(self, given: Parameters, usual: str, parameter: float, options: dict[str, Any]) -> Watch:
-        names = given.take("eval_metric", usual)
-        names = [usual, names] if callable(names) else [names] if isinstance(names, str) else names
-        metrics, patience = [self._metric(each, parameter) for each in names], given.number("early_stopping_rounds", 0)
+    def _watch(self, given: Parameters, usual: str, options: dict[str, Any]) -> Watch:
+        names = given.take("eval_metric") or usual
+        names = [names] if callable(names) or isinstance(names, str) else list(names)
+        names = [usual, *names] if all(map(callable, names)) else names
+        metrics, patience = [self._metric(each, given) for each in names], given.number("early_stopping_rounds", 0)
         if patience and not options["sets"]:
             raise ValueError("Must have at least 1 validation dataset for early stopping.")
         return Watch(
-            {},
-            metrics,
-            [(each, len(metrics) - 1) for each in options["sets"][-1:]],
-            patience,
-            period=int(options["verbose"] or 0),
+            {}, metrics, list(options["sets"])[-1:], slice(-1, None), patience, period=int(options["verbose"] or 0)
         )
 
     def _categorical(self, X: Any, features: int, kinds: Any) -> list[int]:
-        if any(not all(isinstance(label, str | int) for label in labels) for labels in categories_of(X)):
+        if not all(
+            any(all(isinstance(label, kind) for label in labels) for kind in (str, int)) for labels in categories_of(X)
+        ):
             raise ValueError("categories must be strings or integers")
         if kinds is None or category_columns(X):
             return category_columns(X)
@@ -210,7 +242,7 @@ class XGBModel(Boosting):
         return [k for k, kind in enumerate(kinds) if kind == "c"]
 
     def _plan(self, X: Any, x: Array, options: dict[str, Any]) -> Course:
-        given, classes = Parameters(self, ALIASES), len(getattr(self, "classes_", ()))
+        given, classes = Parameters(self, ALIASES, precedence=str), len(getattr(self, "classes_", ()))
         chosen = given.take("objective", self._usual_objective)
         name = self._usual_objective if callable(chosen) else chosen
         name = "multi:softprob" if classes > 2 and name == "binary:logistic" else name
@@ -218,14 +250,14 @@ class XGBModel(Boosting):
         if name.startswith("rank:") != self._ranks or (classes and objective.loss not in (Loss.logistic, Loss.softmax)):
             raise NotImplementedError(f"{type(self).__name__} does not support the objective {name!r}")
         if callable(chosen):
-            objective = Objective(None, outputs=objective.outputs, function=chosen)
+            objective = Objective(None, outputs=objective.outputs, function=_own_objective(chosen))
         settings = Settings(
             objective,
             _rules(given),
             given.number("n_estimators", 100),
             given.number("learning_rate", 0.3),
             given.bins(256),
-            seed_from(given.take("random_state", 0)),
+            given.seed(),
             given.number("subsample", 1.0, 0, 1, above=True),
             feature_share=given.number("colsample_bytree", 1.0, 0, 1, above=True),
             value_type=np.float32,
@@ -235,7 +267,7 @@ class XGBModel(Boosting):
             settings.rules["max_step"] = objective.parameter
         if given.number("scale_pos_weight", 1.0) != 1 and objective.loss != Loss.logistic:
             raise NotImplementedError(f"scale_pos_weight is for two classes, not for {name!r}")
-        link, score = _xgboost_format.LINKS[name], given.take("base_score")
+        link, score = _xgboost_format.LINKS[name], given.take("base_score", 0.5 if callable(chosen) else None)
         base = np.zeros(objective.outputs) + (0 if score is None else _xgboost_format.base_margins(link, score))
         if not np.isfinite(base).all():
             raise ValueError(f"base_score={score!r} does not suit the objective {name!r}")
@@ -248,10 +280,11 @@ class XGBModel(Boosting):
             objective.outputs,
             self._names(),
             categorical,
+            category_types=_category_types(X),
         )
         course = Course(
             settings,
-            self._watch(given, usual, objective.parameter, options),
+            self._watch(given, usual, options),
             model,
             score is None,
             given.take("devices"),
@@ -285,11 +318,7 @@ class XGBModel(Boosting):
             )
         }
         if watch.best_round is not None:
-            scores = watch.history[watch.watched[0][0]][watch.metrics[-1].name]
-            model.notes |= {
-                "best_iteration": str(watch.best_round),
-                "best_score": str(scores[watch.best_round - model.rounds]),
-            }
+            model.notes |= {"best_iteration": str(watch.best_round), "best_score": str(watch.best_score)}
         self._booster = XGBBooster._of(model)
 
     def _earlier(self, given: Any) -> Model | None:
@@ -314,6 +343,7 @@ class XGBModel(Boosting):
         return self._fitted  # type: ignore[no-any-return]
 
     def evals_result(self) -> dict[str, dict[str, list[float]]]:
+        check_is_fitted(self)
         return self.evals_result_
 
     def _note(self, name: str) -> str:
@@ -415,10 +445,13 @@ class XGBRanker(XGBModel):
         eval_set: Any = None, eval_group: Any = None, eval_qid: Any = None, verbose: bool | int | None = False,
         xgb_model: Any = None, sample_weight_eval_set: Any = None, base_margin_eval_set: Any = None,
     ) -> Self:  # fmt: skip
-        if sample_weight_eval_set is not None:
-            raise NotImplementedError("NDCG takes no weights")
         evaluated = evaluation_sets(
-            "validation", eval_set, group=eval_group, qid=eval_qid, margins=base_margin_eval_set
+            "validation",
+            eval_set,
+            group=eval_group,
+            qid=eval_qid,
+            sample_weight=sample_weight_eval_set,
+            margins=base_margin_eval_set,
         )
         given = {"X": X, "y": y, "group": group, "qid": qid, "sample_weight": sample_weight, "margins": base_margin}
         return self._fit(given, evaluated, {"verbose": verbose, "earlier": self._earlier(xgb_model)})

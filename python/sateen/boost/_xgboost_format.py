@@ -20,7 +20,8 @@ LINKS = {
     "binary:hinge": "step",
 }
 LARGEST = np.finfo(np.float32).max
-NO_PARENT, INT64_CATEGORIES = 2**31 - 1, 15
+NO_PARENT = 2**31 - 1
+CATEGORY_TYPES = {"int8": 9, "uint8": 10, "int16": 11, "int32": 13, "int64": 15}
 
 
 def base_margins(link: str, scores: Any) -> Any:
@@ -85,14 +86,18 @@ def _read_tree(given: dict[str, Any], output: int, scale: float) -> Tree:
     )
 
 
-def _read_categories(encodings: list[dict[str, Any]]) -> list[list[Any]]:
+def _read_categories(encodings: list[dict[str, Any]], categorical: list[int]) -> list[list[Any]]:
     def labels(given: dict[str, Any]) -> list[Any]:
         if "offsets" not in given:
             return [int(each) for each in given["values"]]
         letters = bytes(each & 255 for each in given["values"])
         return [letters[first:end].decode(errors="replace") for first, end in pairwise(given["offsets"])]
 
-    return list(filter(None, map(labels, encodings)))
+    columns = list(map(labels, encodings))
+    found = [each for k, each in enumerate(columns) if k in categorical]
+    if any(columns) and (len(found) != len(categorical) or sum(map(len, found)) != sum(map(len, columns))):
+        raise ValueError("its categories are not those of its categorical features")
+    return found if any(columns) else []
 
 
 def read(text: str) -> Model:
@@ -133,6 +138,7 @@ def read(text: str) -> Model:
             count_in(notes["best_iteration"], "best_iteration", count // per_round - 1, 0),
             float(notes.get("best_score", 0)),
         )
+    categorical, encodings = [k for k, kind in enumerate(kinds) if kind == "c"], forest.get("cats", {}).get("enc", [])
     return Model(
         Trees(trees, features, outputs),
         base,
@@ -140,9 +146,10 @@ def read(text: str) -> Model:
         link,
         per_round,
         names or None,
-        [k for k, kind in enumerate(kinds) if kind == "c"],
-        _read_categories(forest.get("cats", {}).get("enc", [])),
+        categorical,
+        _read_categories(encodings, categorical),
         notes,
+        category_types={k: int(each["type"]) for k, each in enumerate(encodings) if "type" in each},
     )
 
 
@@ -191,9 +198,12 @@ def _written_categories(model: Model) -> dict[str, Any]:
     by_feature = dict(zip(model.categorical, model.categories, strict=True))
     columns = [by_feature.get(feature, []) for feature in range(model.trees.features)]
 
-    def encoded(labels: list[Any]) -> dict[str, Any]:
+    def encoded(feature: int, labels: list[Any]) -> dict[str, Any]:
         if labels and not isinstance(labels[0], str):
-            return {"type": INT64_CATEGORIES, "values": [int(each) for each in labels]}
+            return {
+                "type": model.category_types.get(feature, CATEGORY_TYPES["int64"]),
+                "values": [int(each) for each in labels],
+            }
         words = [each.encode() for each in labels]
         return {
             "offsets": np.cumsum([0, *map(len, words)]).tolist() if words else [],
@@ -201,7 +211,7 @@ def _written_categories(model: Model) -> dict[str, Any]:
         }
 
     return {
-        "enc": list(map(encoded, columns)),
+        "enc": [encoded(*each) for each in enumerate(columns)],
         "feature_segments": np.cumsum([0, *map(len, columns)]).tolist(),
         "sorted_idx": [k for labels in columns for k in sorted(range(len(labels)), key=labels.__getitem__)],
     }
