@@ -2,15 +2,17 @@
 
 import copy
 import functools
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import numpy as np
+import sklearn
 from sklearn.utils.validation import check_is_fitted
 
 from sateen import _ml
 from sateen import array as xp
-from sateen._estimators import class_factors, take_features, to_device
+from sateen._estimators import class_factors, is_table, result_for, take_features, to_device
 from sateen._native import Array
 
 Fit = TypeVar("Fit", bound=Callable[..., Any])
@@ -37,6 +39,14 @@ def known_features(estimator: Any, X: Any, **options: Any) -> Any:
     """For an estimator that is fitted."""
     check_is_fitted(estimator)
     return take_features(estimator, X, reset=False, **options)
+
+
+def transformed(estimator: Any, X: Any, result: Array) -> Any:
+    """Where pandas' frames are asked for, scikit-learn would drop the index of a frame of ours."""
+    wanted = getattr(estimator, "_sklearn_output_config", {}).get("transform", sklearn.get_config()["transform_output"])
+    if wanted == "pandas" and is_table(X):
+        return sys.modules["pandas"].DataFrame(result.get(), X.iloc[:, :0].to_pandas().index)
+    return result_for(X, result)
 
 
 def standardised(

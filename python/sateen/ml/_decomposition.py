@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from sateen import array as xp
 from sateen._estimators import dense, refuse_unless, result_for, take_features, to_device
 from sateen._native import Array
-from sateen.ml._base import fitting, gram_of, known_features, standardised
+from sateen.ml._base import fitting, gram_of, known_features, standardised, transformed
 from sateen.ml._scaling import moments_of
 
 MOST_STEPS = 1000
@@ -117,8 +117,10 @@ class PCA(decomposition.PCA):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Any:
         x = known_features(self, X, sparse="densify")
-        return result_for(
-            X, standardised(x, self.mean_) @ to_device((self.components_ / self._deviations()).T, x.device, x.dtype)
+        return transformed(
+            self,
+            X,
+            standardised(x, self.mean_) @ to_device((self.components_ / self._deviations()).T, x.device, x.dtype),
         )
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
@@ -151,7 +153,7 @@ class TruncatedSVD(decomposition.TruncatedSVD):  # type: ignore[misc]
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
-        return result_for(X, self._projected(X))
+        return transformed(self, X, self._projected(X))
 
     @fitting
     def _projected(self, X: Any) -> Array:
@@ -174,7 +176,7 @@ class TruncatedSVD(decomposition.TruncatedSVD):  # type: ignore[misc]
 
     def transform(self, X: Any) -> Any:
         x = known_features(self, X, sparse="keep")
-        return result_for(X, x @ to_device(self.components_.T, x.device, x.dtype))
+        return transformed(self, X, x @ to_device(self.components_.T, x.device, x.dtype))
 
     def inverse_transform(self, X: Any) -> Any:
         check_is_fitted(self)

@@ -34,7 +34,30 @@ FORMS: dict[str, Any] = {"dtypes": [np.float32], "allow_nan": True, "sparse": "d
 
 
 def _count(given: float, of: int, least: int) -> int:
-    return int(given) if isinstance(given, numbers.Integral) else max(least, math.ceil(given * of))
+    return min(int(given), of + 1) if isinstance(given, numbers.Integral) else max(least, math.ceil(given * of))
+
+
+def _dependence(tree: Tree, grid: Any, places: Any) -> Any:
+    """Its mean value at each point. `places` has each feature's column of the grid, or -1 if it has none."""
+    found, points = np.zeros(len(grid)), np.arange(len(grid))
+    at, shares = np.zeros(len(grid), int), np.ones(len(grid))
+    while len(points):
+        is_leaf = tree.nodes["feature"][at] < 0
+        found += np.bincount(points[is_leaf], (shares * tree.values[at])[is_leaf], len(grid))
+        points, shares, forks = points[~is_leaf], shares[~is_leaf], tree.nodes[at[~is_leaf]]
+        columns = places[forks["feature"]]
+        lefts = np.where(
+            columns < 0,
+            tree.nodes["hessian"][forks["left"]] / forks["hessian"],
+            grid[points, columns] <= forks["threshold"],
+        )
+        both = np.concatenate([shares * lefts, shares * (1 - lefts)])
+        points, at, shares = (
+            np.tile(points, 2)[both > 0],
+            np.concatenate([forks["left"], forks["left"] + 1])[both > 0],
+            both[both > 0],
+        )
+    return found
 
 
 class Forest:
@@ -89,8 +112,8 @@ class Forest:
         draws, outputs = self._draws(len(x), mass), max(classes, 1)
         rules = make_rules(
             criterion=Criterion.entropy if self.criterion in ("entropy", "log_loss") else Criterion.squares,
-            max_depth=self.max_depth or 0,
-            max_leaves=self.max_leaf_nodes or 0,
+            max_depth=min(self.max_depth or 0, len(x)),
+            max_leaves=min(self.max_leaf_nodes or 0, len(x)),
             is_leaf_wise=self.max_leaf_nodes is not None,
             min_gain=self.min_impurity_decrease * (draws or mass) or -1,
             min_hessian=self.min_weight_fraction_leaf * (draws or mass),
@@ -168,6 +191,12 @@ class RandomForestRegressor(Forest, ensemble.RandomForestRegressor):  # type: ig
 
     def predict(self, X: Any) -> Any:
         return result_for(X, self._means(X)[0])
+
+    def _compute_partial_dependence_recursion(self, grid: Any, target_features: Any) -> Any:
+        """scikit-learn's `partial_dependence` asks this of any forest of this class."""
+        places = np.full(self._trees.features, -1)
+        places[target_features] = np.arange(len(target_features))
+        return sum(_dependence(tree, np.asarray(grid, np.float32), places) for tree in self._trees.trees) / len(self)
 
 
 class RandomForestClassifier(Forest, ensemble.RandomForestClassifier):  # type: ignore[misc]

@@ -17,7 +17,7 @@ from sateen._devices import Device
 from sateen._estimators import Progress, dense, result_for, take_features, take_weights, to_device, to_host
 from sateen._native import Array
 from sateen._teams import gathered, total
-from sateen.ml._base import fitting, known_features, standardised
+from sateen.ml._base import fitting, known_features, standardised, transformed
 from sateen.ml._scaling import moments_of
 
 # So many of the rows on Dask's workers are gathered to choose the first centres from.
@@ -229,7 +229,7 @@ class KMeans(cluster.KMeans):  # type: ignore[misc]
         x, centres = self._centred(X)
         rows, points = x.astype(float, copy=False), centres.astype(float)
         squares = xp.vecdot(rows, rows)[:, None] - 2 * (rows @ points.T) + xp.vecdot(points, points)
-        return result_for(X, dense(xp.sqrt(xp.maximum(squares, 0.0)), x.dtype))
+        return transformed(self, X, dense(xp.sqrt(xp.maximum(squares, 0.0)), x.dtype))
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         return self.fit(X, sample_weight=sample_weight).transform(X)

@@ -30,6 +30,14 @@ WORST_CONDITION = 1e8
 FEATURES_AT_ONCE = 512
 
 
+def _scaled_eigenvectors(gram: Any, alpha: float) -> tuple[Any, Any, Any]:
+    """The values and vectors of the products and a ridge, once each column is divided by its scale; and those."""
+    ridged = gram + alpha * np.eye(len(gram))
+    scales = np.sqrt(np.where(ridged.diagonal() > 0, ridged.diagonal(), 1))
+    values, vectors = np.linalg.eigh(ridged / scales / scales[:, None])
+    return values, vectors, scales
+
+
 class Problem:
     """The data less its means, and each row times the root of its weight."""
 
@@ -65,18 +73,37 @@ class Problem:
             found += part.T @ (self.y[rows] - part @ coefficients)
         return found
 
+    def _refined(self, pulls: Array, ridges: Array, vectors: Array, values: Array, condition: float) -> Any:
+        """By the inverse that has these vectors and values. If it loses digits, a second pass finds them again."""
+        found = vectors @ (vectors.T @ pulls / values)
+        if condition > 1e4:
+            found += vectors @ (vectors.T @ (self.slopes(found) - ridges * found) / values)
+        return found.T.get()
+
+    def _solve_scaled(self, gram: Array, pulls: Array, alphas: Any) -> Any:
+        """With the columns brought to one size, or None if they are near to dependent even so."""
+        found, ridges = np.zeros(pulls.shape[::-1]), to_device(alphas, gram.device, float)
+        for alpha in np.unique(alphas):
+            values, vectors, scales = _scaled_eigenvectors(gram.get(), alpha)
+            if not values[-1] < WORST_CONDITION * values[0]:
+                return None
+            condition, is_own = values[-1] / values[0], alphas == alpha
+            vectors, values = (to_device(each, gram.device) for each in (vectors / scales[:, None], values[:, None]))
+            found[is_own] = self._refined(pulls, ridges, vectors, values, condition)[is_own]
+        return found
+
     def solve(self, alphas: Any, cutoff: float) -> tuple[Any, Any]:
-        """Each target's coefficients, and the singular values. Those under a share `cutoff` count as 0."""
+        """Each target's coefficients, and with no ridge the singular values. A share `cutoff` counts as 0."""
         ridges = to_device(alphas, self.x.device, float)
         if len(self.x) >= self.x.shape[1]:
             gram, pulls = self.products()
             values, vectors = xp.linalg.eigh(gram)
             condition = float((values[-1] + alphas.min()) / (values[0] + alphas.min()))
             if 0 < condition < min(WORST_CONDITION, cutoff**-2):
-                found = vectors @ (vectors.T @ pulls / (values[:, None] + ridges))
-                if condition > 1e4:
-                    found += vectors @ (vectors.T @ (self.slopes(found) - ridges * found) / (values[:, None] + ridges))
-                return found.T.get(), np.sqrt(values.get().clip(0))[::-1]
+                found = self._refined(pulls, ridges, vectors, values[:, None] + ridges, condition)
+                return found, np.sqrt(values.get().clip(0))[::-1]
+            if alphas.min() > 0 and (found := self._solve_scaled(gram, pulls, alphas)) is not None:
+                return found, None
         left, values, right = xp.linalg.svd(self.whole(), full_matrices=False)
         factors = xp.where(
             (values > values[0] * cutoff)[:, None], values[:, None] / (values[:, None] ** 2 + ridges), 0.0
@@ -85,14 +112,14 @@ class Problem:
 
     def solve_positive(self, alphas: Any) -> Any:
         gram, pulls = (each.get() for each in self.products())
-        values, vectors = np.linalg.eigh(gram)
-        found = []
-        for alpha, pull in zip(alphas, pulls.T, strict=True):
-            is_kept = values + alpha > max(values[-1], 1e-300) * 1e-15
-            roots = np.sqrt(values[is_kept] + alpha)
-            system = roots[:, None] * vectors.T[is_kept], vectors.T[is_kept] @ pull / roots
-            found.append(scipy.optimize.nnls(*system)[0] if is_kept.any() else np.zeros_like(pull))
-        return np.array(found)
+        found = np.zeros(pulls.shape[::-1])
+        for alpha in np.unique(alphas):
+            values, vectors, scales = _scaled_eigenvectors(gram, alpha)
+            is_kept = values > max(values[-1], 1e-300) * 1e-15
+            roots, kept = np.sqrt(values[is_kept]), vectors.T[is_kept]
+            for k in np.flatnonzero((alphas == alpha) & is_kept.any()):
+                found[k] = scipy.optimize.nnls(roots[:, None] * kept, kept @ (pulls[:, k] / scales) / roots)[0] / scales
+        return found
 
     def give(self, estimator: Any, coefficients: Any, *, flattens: bool) -> None:
         intercepts = (self.y_means - coefficients @ self.x_means).astype(self.x.dtype)

@@ -37,6 +37,7 @@ POWERS = {
     "chebyshev": np.inf,
     "infinity": np.inf,
 }
+METRIC_PARAMETERS = "metric", "metric_params", "p", "algorithm"
 # In more, a tree passes over too few points to beat products of matrices.
 TREE_DIMENSIONS = 8
 
@@ -44,15 +45,18 @@ TREE_DIMENSIONS = 8
 class Space:
     """An estimator's metric. The cosine's is half the square of Euclid's between directions."""
 
-    def __init__(self, estimator: Any) -> None:
-        self.name, details = estimator.metric, dict(estimator.metric_params or {})
-        power = details.pop("p", estimator.p or 2)
+    def __init__(self, estimator: Any, parameters: dict[str, Any] | None = None) -> None:
+        self.parameters = parameters or {name: getattr(estimator, name) for name in METRIC_PARAMETERS}
+        self.name, given, power, self.algorithm = map(self.parameters.__getitem__, METRIC_PARAMETERS)
+        details = dict(given or {})
+        power = details.pop("p", 2 if power is None else power)
         if details or self.name not in (*POWERS, "minkowski"):
             raise NotImplementedError(
-                f"{type(estimator).__name__} does not support metric={self.name!r} with "
-                f"metric_params={estimator.metric_params}"
+                f"{type(estimator).__name__} does not support metric={self.name!r} with metric_params={given}"
             )
-        self.power, self.algorithm = POWERS.get(self.name, power), estimator.algorithm
+        self.power = POWERS.get(self.name, power)
+        if not self.power > 0:
+            raise ValueError(f"p must be above 0, not {self.power}")
         self.square_share = {"sqeuclidean": 1, "cosine": 0.5}.get(self.name)
 
     def placed(self, x: Array) -> Array:
@@ -70,6 +74,10 @@ class Space:
         )
 
     def radius(self, given: float) -> float:
+        if np.ndim(given):
+            raise NotImplementedError("a radius for each query is not supported")
+        if not given >= 0:
+            raise ValueError(f"the radius must be at least 0, not {given}")
         return float(given if self.square_share is None else np.sqrt(given / self.square_share))
 
     def distances(self, found: Array) -> Array:
@@ -108,13 +116,14 @@ class Searching:
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())  # type: ignore[call-overload]
         if "_points" in state:
-            state["_fit_X"] = to_host(state.pop("_points").x)
+            points = state.pop("_points")
+            state["_fit_X"], state["_fit_metric"] = to_host(points.x), points.space.parameters
         return state  # type: ignore[no-any-return]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)  # type: ignore[misc]
         if "_fit_X" in state:
-            self._points = Fitted(Space(self), vars(self).pop("_fit_X"))
+            self._points = Fitted(Space(self, vars(self).pop("_fit_metric", None)), vars(self).pop("_fit_X"))
 
     def _queries(self, X: Any) -> tuple[Array, _ml.Points]:
         check_is_fitted(self)
@@ -230,6 +239,8 @@ class KNeighborsClassifier(Searching, neighbors.KNeighborsClassifier):  # type: 
     def _tallies(self, X: Any) -> Array:
         """With a row for each class."""
         weights, points = self._votes(X)
+        if callable(self.weights) and not weights.any(axis=1).all():
+            raise ValueError("All neighbors of some sample are getting zero weights: change the function `weights`")
         weights, codes = dense(weights.T), to_device(self._y, points.device)[points.T]
         tallies = xp.zeros((len(self.classes_), len(points)), dtype=float, device=points.device)
         rows = xp.arange(len(points), device=points.device)

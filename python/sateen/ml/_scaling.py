@@ -11,7 +11,7 @@ from sateen import _ml
 from sateen._estimators import is_on_device, result_for, take_features, take_weights, to_device
 from sateen._native import Array
 from sateen.array.sparse import csr_array
-from sateen.ml._base import fitting, known_features, runs_of, standardised
+from sateen.ml._base import fitting, known_features, runs_of, standardised, transformed
 
 
 def _merged(first: Any, second: Any) -> Any:
@@ -73,10 +73,11 @@ class StandardScaler(preprocessing.StandardScaler):  # type: ignore[misc]
         self.n_samples_seen_ = masses[0] if np.ptp(masses) == 0 else masses
         return self
 
-    def _applied(self, X: Any, x: Any, centres: Any, factors: Any) -> Any:
+    def _applied(self, X: Any, x: Any, centres: Any, factors: Any, *, is_inverse: bool = False) -> Any:
         self._require_dense(x)
         if isinstance(x, Array):
-            return result_for(X, standardised(x, centres, factors))
+            found = standardised(x, centres, factors)
+            return result_for(X, found) if is_inverse else transformed(self, X, found)
         values = x.data * to_device(np.broadcast_to(factors, x.shape[1]), x.device, x.dtype)[x.indices]
         result = csr_array((values, x.indices, x.indptr), shape=x.shape)
         kind = scipy.sparse.csr_matrix if scipy.sparse.isspmatrix(X) else scipy.sparse.csr_array
@@ -96,4 +97,4 @@ class StandardScaler(preprocessing.StandardScaler):  # type: ignore[misc]
             raise ValueError(
                 f"X has {x.shape[1]} features, but StandardScaler is expecting {self.n_features_in_} features as input"
             )
-        return self._applied(X, x, -self.mean_ / scales if self.with_mean else 0, scales)
+        return self._applied(X, x, -self.mean_ / scales if self.with_mean else 0, scales, is_inverse=True)
