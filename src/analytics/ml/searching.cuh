@@ -3,6 +3,8 @@
 // A visitor has `bound(query)`, beyond which no point interests it, and `visit(query, point, distance)`, which gives
 // the new bound. Distances are not yet rooted. One thread at a time has a query.
 #pragma once
+#include <chrono>
+
 #include "analytics/items.cuh"
 #include "analytics/ml/neighbours.h"
 #include "libs/array/products.h"
@@ -127,17 +129,21 @@ void Points::search(const Array& queries, const Array& order, const Visitor& vis
   if (!floats_.memory) {
     const Tree tree{metric, work.read<double>(sorted_), work.read<double>(boxes_), work.read<int64_t>(numbers_), count,
                     depth_};
-    const int64_t at_once =
-        host_computes(work) ? work.context().device->processors * (depth_ > 0 ? 1 << 13 : 64) : 1 << 22;
-    for (int64_t first = 0; first < rows; first += at_once) {
+    // Nothing interrupts a batch, and a query may cost a few leaves or all the points. So the host times its batches.
+    const int64_t least = host_computes(work) ? work.context().device->processors : 1 << 22,
+                  most = host_computes(work) ? least << 13 : least;
+    for (int64_t first = 0, at_once = least; first < rows;) {
+      const auto start = std::chrono::steady_clock::now();
       each_row(
           work, std::min(at_once, rows - first),
           [=, turn = work.read<int64_t>(order)](int64_t i) {
             const int64_t q = turn ? turn[first + i] : first + i;
             tree.search(q, query + q * metric.dimensions, visitor);
           },
-          256);
+          std::max<int64_t>(count, 256));
       work.stream()->note_work(), work.stream()->wait(), allow_interruption();
+      const bool was_quick = std::chrono::steady_clock::now() - start < std::chrono::milliseconds(100);
+      first += at_once, at_once = std::clamp(was_quick ? 4 * at_once : at_once / 2, least, most);
     }
     return;
   }
