@@ -4,9 +4,9 @@ project(Sateen VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/Settings.cmake)
 
 # In layer order: a folder uses only those before it.
-set(layers support image compiler drivers runtime api libs analytics tools)
+set(layers support image compiler drivers runtime api libs analytics vision tools)
 if(NOT SATEEN_LIBRARIES)
-  list(REMOVE_ITEM layers libs analytics)
+  list(REMOVE_ITEM layers libs analytics vision)
 endif()
 if(CMAKE_CROSSCOMPILING)
   # The runtime alone. Under qemu-user it can start the helper of the native build, which is the folder above.

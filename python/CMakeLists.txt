@@ -18,6 +18,8 @@ add_bindings(_frame bindings/frame sateen-frame)
 add_bindings(_graph bindings/graph sateen-graph)
 add_bindings(_boost bindings/boost sateen-boost)
 add_bindings(_ml bindings/ml sateen-ml)
+add_bindings(_vision bindings/vision "sateen-augment;sateen-infer")
+add_bindings(_video bindings/video sateen-video)
 
 file(MAKE_DIRECTORY ${package})
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/sateen sateen/*)
@@ -27,7 +29,7 @@ foreach(entry ${entries})
 endforeach()
 
 if(SKBUILD)
-  install(TARGETS _native _frame _graph _boost _ml DESTINATION sateen)
+  install(TARGETS _native _frame _graph _boost _ml _vision _video DESTINATION sateen)
   install(CODE "execute_process(COMMAND [[${Python_EXECUTABLE}]] [[${PROJECT_SOURCE_DIR}/scripts/copy_for_wheel.py]]
                 [[${PROJECT_BINARY_DIR}]] \"\${CMAKE_INSTALL_PREFIX}/sateen/_prefix\" COMMAND_ERROR_IS_FATAL ANY)")
 else()

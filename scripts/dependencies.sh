@@ -7,9 +7,10 @@ cd "$(dirname "$0")/.."
 demo=(cmake ninja-build g++ clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 libsleef-dev
   libboost-context-dev libcli11-dev libfmt-dev libxxhash-dev libzstd-dev opencl-c-headers zlib1g-dev)
 build=(libomp-22-dev libgtest-dev libgmock-dev libmpfr-dev llvm-22-tools python3-dev python3-venv nlohmann-json3-dev
-  libhwloc15 libncurses-dev libopenblas0-pthread libopenmpi-dev)
+  libhwloc15 libncurses-dev libopenblas0-pthread libopenmpi-dev pkgconf libjpeg-dev libpng-dev libexif-dev
+  libavcodec-dev libavformat-dev)
 test=(dataset-fashion-mnist gdb libblas-test libfftw3-double3 libfftw3-single3 iproute2 openmpi-bin tmux
-  libhsa-runtime-dev ocl-icd-opencl-dev)
+  libhsa-runtime-dev ocl-icd-opencl-dev ffmpeg libegl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri)
 lint=(clang-format-22 clang-tidy-22 git)
 
 # Each has a folder of its own, since the two need different versions of some libraries.

@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -20,6 +21,8 @@ def own_settings(tmp_path_factory):
     for name in ("DEVICE", "CPU_MODE", "CPU_DEVICES", "CPU_RESERVE", "CPU_PIN", "REPORT"):
         os.environ.pop(f"SATEEN_{name}", None)
     os.environ.pop("OCL_ICD_VENDORS", None)
+    # A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ["SATEEN_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
 
 

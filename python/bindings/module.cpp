@@ -1,4 +1,6 @@
 // sateen._native. Its functions are private to the package, and _native.pyi gives their types.
+#include <filesystem>
+
 #include "bindings/casts.h"
 #include "libs/array/failure.h"
 #include "libs/array/pool.h"
@@ -42,6 +44,9 @@ void raise_in_python(const std::exception_ptr& thrown, void* /*payload*/) {
     const std::string_view text = failure.what();
     PyErr_SetObject(exception_for(failure.cause).ptr(),
                     nb::steal(PyUnicode_DecodeUTF8(text.data(), text.size(), "replace")).ptr());
+  } catch (const std::filesystem::filesystem_error& error) {
+    errno = error.code().value();
+    PyErr_SetFromErrnoWithFilename(PyExc_OSError, error.path1().c_str());
   } catch (const libs::Error& error) {
     const cudaError_t last = cudaGetLastError();
     PyErr_Format(exception_for(error.status == libs::Status::kOutOfMemory ? Cause::kMemory : Cause::kDevice).ptr(),

@@ -28,7 +28,7 @@ __all__ = [
 ]
 
 # Those that need an extra are left out of __all__, so that `import *` works without it.
-_PACKAGES = ("array", "boost", "dask", "frame", "graph", "ml", "numba")
+_PACKAGES = ("array", "boost", "dask", "frame", "graph", "ml", "numba", "vision")
 
 
 class DeviceError(RuntimeError):

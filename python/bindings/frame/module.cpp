@@ -8,19 +8,13 @@
 #include "bindings/casts.h"
 #include "bindings/frame/dask.h"
 #include "bindings/frame/elementwise.h"
+#include "bindings/names.h"
 
 namespace sateen::python {
 namespace {
 
 namespace frame = analytics::frame;
 using frame::Column, frame::Groups;
-
-/// With pandas' names, in the order of the enumerators.
-template <class Enumeration>
-void bind_names(nb::module_& module, const char* name, std::initializer_list<const char*> names) {
-  nb::enum_<Enumeration> bound(module, name);
-  for (int value = 0; const char* each : names) bound.value(each, static_cast<Enumeration>(value++));
-}
 
 std::optional<Array> if_any(const Array& x) { return x.memory ? std::optional(x) : std::nullopt; }
 

@@ -1,0 +1,1 @@
+add_math_library(infer USES dnn array common)
