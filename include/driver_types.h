@@ -8,6 +8,7 @@
 #include "host_defines.h"
 #include "sateen/api/device_properties.h"
 #include "sateen/api/graph_types.h"
+#include "sateen/api/graphics_types.h"
 #include "sateen/api/launch_types.h"
 #include "sateen/api/memory_types.h"
 

@@ -6,6 +6,7 @@
 #include "runtime/executable_graph.h"
 #include "runtime/exposure.h"
 #include "runtime/graph_memory.h"
+#include "runtime/graphics.h"
 #include "runtime/pool.h"
 #include "runtime/texture.h"
 #include "runtime/tracing.h"
@@ -82,6 +83,7 @@ void reset_device(Device& device) {
   if (tracer) tracer->forget(device);
   handles<Event>().remove_if([&](const Event& event) { return &event.device() == &device; });
   handles<ExecutableGraph>().remove_if([&](const ExecutableGraph& graph) { return graph.recorded_on(device); });
+  handles<GraphicsResource>().remove_if([&](const GraphicsResource& each) { return &each.device == &device; });
   forget_textures(device);
   forget_arrays(device);
   Pool::forget_all(device);

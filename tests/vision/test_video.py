@@ -172,8 +172,15 @@ def test_what_cannot_be_opened(tmp_path):
             vision.VideoReader(tmp_path / name)
     with pytest.raises(FileNotFoundError):
         vision.VideoReader(f"concat:{tmp_path}/a.mp4")
-    with pytest.raises(sateen.DeviceError, match="no NVDEC"):
-        vision.VideoReader(tmp_path / "a.mp4", device="cpu", hardware=True)
+
+
+def test_the_cards_decoder(clip):
+    if sateen.Device().kind != "nvidia":
+        with pytest.raises(sateen.DeviceError, match="no NVDEC"):
+            vision.VideoReader(clip, hardware=True)
+        return
+    found = [each.image.get() for each in vision.VideoReader(clip, "nv12", hardware=True)]
+    np.testing.assert_array_equal(found, frames(clip, "nv12")[0])
 
 
 def panned(count=COUNT):

@@ -178,6 +178,19 @@ SATEEN_STREAM_API(cuMemsetD2D32, CUdeviceptr to, size_t pitch, unsigned value, s
 SATEEN_STREAM_API(cuMemsetD2D32Async, CUdeviceptr to, size_t pitch, unsigned value, size_t width, size_t height,
                   CUstream stream)
 
+// OpenGL
+SATEEN_API(cuGLGetDevices, unsigned* count, CUdevice* devices, unsigned capacity, CUGLDeviceList list)
+SATEEN_API(cuGraphicsGLRegisterBuffer, CUgraphicsResource* resource, unsigned buffer, unsigned flags)
+SATEEN_API(cuGraphicsGLRegisterImage, CUgraphicsResource* resource, unsigned image, unsigned target, unsigned flags)
+SATEEN_API(cuGraphicsUnregisterResource, CUgraphicsResource resource)
+SATEEN_API(cuGraphicsResourceSetMapFlags, CUgraphicsResource resource, unsigned flags)
+SATEEN_STREAM_API(cuGraphicsMapResources, unsigned count, CUgraphicsResource* resources, CUstream stream)
+SATEEN_STREAM_API(cuGraphicsUnmapResources, unsigned count, CUgraphicsResource* resources, CUstream stream)
+SATEEN_API(cuGraphicsResourceGetMappedPointer, CUdeviceptr* pointer, size_t* bytes, CUgraphicsResource resource)
+SATEEN_API(cuGraphicsSubResourceGetMappedArray, CUarray* array, CUgraphicsResource resource, unsigned index,
+           unsigned level)
+SATEEN_API(cuGraphicsResourceGetMappedMipmappedArray, CUmipmappedArray* mipmap, CUgraphicsResource resource)
+
 // Arrays, textures and pitched copies
 SATEEN_API(cuArrayCreate, CUarray* array, const CUDA_ARRAY_DESCRIPTOR* shape)
 SATEEN_API(cuArray3DCreate, CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* shape)

@@ -185,6 +185,23 @@ SATEEN_API(cudaMemPoolGetAttribute, cudaMemPool_t pool, enum cudaMemPoolAttr att
 SATEEN_API(cudaMemPoolSetAccess, cudaMemPool_t pool, const struct cudaMemAccessDesc* list, size_t count)
 SATEEN_API(cudaMemPoolGetAccess, enum cudaMemAccessFlags* flags, cudaMemPool_t pool, struct cudaMemLocation* location)
 
+// OpenGL
+SATEEN_API(cudaGLGetDevices, unsigned* count, int* devices, unsigned capacity, enum cudaGLDeviceList list)
+SATEEN_API(cudaGLSetGLDevice, int device)
+SATEEN_API(cudaGraphicsGLRegisterBuffer, cudaGraphicsResource_t* resource, unsigned buffer, unsigned flags)
+SATEEN_API(cudaGraphicsGLRegisterImage, cudaGraphicsResource_t* resource, unsigned image, unsigned target,
+           unsigned flags)
+SATEEN_API(cudaGraphicsUnregisterResource, cudaGraphicsResource_t resource)
+SATEEN_API(cudaGraphicsResourceSetMapFlags, cudaGraphicsResource_t resource, unsigned flags)
+SATEEN_STREAM_API(cudaGraphicsMapResources, int count, cudaGraphicsResource_t* resources,
+                  cudaStream_t stream SATEEN_DEFAULT(0))
+SATEEN_STREAM_API(cudaGraphicsUnmapResources, int count, cudaGraphicsResource_t* resources,
+                  cudaStream_t stream SATEEN_DEFAULT(0))
+SATEEN_API(cudaGraphicsResourceGetMappedPointer, void** pointer, size_t* bytes, cudaGraphicsResource_t resource)
+SATEEN_API(cudaGraphicsSubResourceGetMappedArray, cudaArray_t* array, cudaGraphicsResource_t resource, unsigned index,
+           unsigned level)
+SATEEN_API(cudaGraphicsResourceGetMappedMipmappedArray, cudaMipmappedArray_t* mipmap, cudaGraphicsResource_t resource)
+
 // Arrays
 SATEEN_API(cudaMallocArray, cudaArray_t* array, const struct cudaChannelFormatDesc* format, size_t width,
            size_t height SATEEN_DEFAULT(0), unsigned flags SATEEN_DEFAULT(0))

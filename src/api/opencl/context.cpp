@@ -7,6 +7,12 @@
 
 namespace sateen::opencl {
 
+bool names_opengl_context(std::span<const cl_context_properties> properties) {
+  for (size_t i = 0; i + 1 < properties.size(); i += 2)
+    if (properties[i] == CL_GL_CONTEXT_KHR && properties[i + 1] != 0) return true;
+  return false;
+}
+
 Context::Context(Devices devices, std::vector<cl_context_properties> properties, Listener listener)
     : devices(std::move(devices)),
       properties(std::move(properties)),
@@ -85,7 +91,9 @@ cl_context make_context(const cl_context_properties* list, ErrorCallback callbac
       if (properties[i] == CL_CONTEXT_PLATFORM)
         require(reinterpret_cast<cl_platform_id>(properties[i + 1]) == platform(), CL_INVALID_PLATFORM);
       else
-        require(properties[i] == CL_CONTEXT_INTEROP_USER_SYNC, CL_INVALID_PROPERTY);
+        require(properties[i] == CL_CONTEXT_INTEROP_USER_SYNC ||
+                    (properties[i] >= CL_GL_CONTEXT_KHR && properties[i] <= CL_GLX_DISPLAY_KHR),
+                CL_INVALID_PROPERTY);
     }
     require(callback || !data);
     Context::Listener listener;

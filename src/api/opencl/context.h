@@ -9,6 +9,9 @@ namespace sateen::opencl {
 
 class Queue;
 
+/// Of a list of pairs.
+bool names_opengl_context(std::span<const cl_context_properties> properties);
+
 class Context : public Object<Context, cl_context, CL_INVALID_CONTEXT> {
  public:
   using Listener = std::function<void(const std::string& message)>;
@@ -20,6 +23,7 @@ class Context : public Object<Context, cl_context, CL_INVALID_CONTEXT> {
   /// The place of a device, or else of one that it is a part of, among this context's. Throws if there is none.
   size_t index_of(cl_device_id device) const;
   bool has_gpu() const { return !home_.is_cpu(); }
+  bool shares_with_opengl() const { return names_opengl_context(properties); }
   size_t largest_allocation() const;
   /// Whether kernels and the host can both use any of the host's memory.
   bool is_on_host() const;

@@ -22,7 +22,7 @@ std::vector<cl_name_version> versioned(std::span<const char* const> names, cl_ve
 
 std::vector<cl_name_version> extensions() {
   std::vector<cl_name_version> all = versioned(image::opencl_extensions(), CL_MAKE_VERSION(1, 0, 0));
-  all.push_back(versioned("cl_khr_icd", CL_MAKE_VERSION(1, 0, 0)));
+  for (const char* name : {"cl_khr_icd", "cl_khr_gl_sharing"}) all.push_back(versioned(name, CL_MAKE_VERSION(1, 0, 0)));
   return all;
 }
 

@@ -10,6 +10,7 @@ extern "C" [[gnu::visibility("default")]] void* sateen_opencl_function(const cha
   const std::string_view wanted = name ? name : "";
   if (wanted == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(clIcdGetPlatformIDsKHR);
   if (wanted == "clGetPlatformInfo") return reinterpret_cast<void*>(clGetPlatformInfo);
+  if (wanted == "clGetGLContextInfoKHR") return reinterpret_cast<void*>(clGetGLContextInfoKHR);
   return wanted == "clGetKernelSubGroupInfoKHR" ? reinterpret_cast<void*>(clGetKernelSubGroupInfo) : nullptr;
 }
 
@@ -89,6 +90,9 @@ cl_icd_dispatch make_table() {
   HAS(CreateKernel) HAS(CreateKernelsInProgram) HAS(CloneKernel) HAS(SetKernelArg) HAS(SetKernelArgSVMPointer)
   HAS(SetKernelExecInfo) HAS(GetKernelInfo) HAS(GetKernelArgInfo) HAS(GetKernelWorkGroupInfo)
   HAS(GetKernelSubGroupInfo) HAS(EnqueueNDRangeKernel) HAS(EnqueueTask) HAS(EnqueueNativeKernel)
+  HAS(CreateFromGLBuffer) HAS(CreateFromGLTexture) HAS(CreateFromGLTexture2D) HAS(CreateFromGLTexture3D)
+  HAS(CreateFromGLRenderbuffer) HAS(EnqueueAcquireGLObjects) HAS(EnqueueReleaseGLObjects) HAS(GetGLObjectInfo)
+  HAS(GetGLTextureInfo) HAS(GetGLContextInfoKHR)
 #undef COUNTS
 #undef HAS
 #undef IS
@@ -98,10 +102,7 @@ cl_icd_dispatch make_table() {
   LACKS(SetProgramReleaseCallback, OPERATION) LACKS(SetProgramSpecializationConstant, OPERATION)
   LACKS(CreatePipe, OPERATION) LACKS(GetPipeInfo, MEM_OBJECT)
   LACKS(GetDeviceAndHostTimer, OPERATION) LACKS(GetHostTimer, OPERATION) LACKS(CreateSubDevicesEXT, OPERATION)
-  LACKS(CreateFromGLBuffer, CONTEXT) LACKS(CreateFromGLTexture, CONTEXT) LACKS(CreateFromGLTexture2D, CONTEXT)
-  LACKS(CreateFromGLTexture3D, CONTEXT) LACKS(CreateFromGLRenderbuffer, CONTEXT) LACKS(CreateEventFromGLsyncKHR, CONTEXT)
-  LACKS(EnqueueAcquireGLObjects, CONTEXT) LACKS(EnqueueReleaseGLObjects, CONTEXT) LACKS(GetGLObjectInfo, GL_OBJECT)
-  LACKS(GetGLTextureInfo, GL_OBJECT) LACKS(GetGLContextInfoKHR, OPERATION)
+  LACKS(CreateEventFromGLsyncKHR, CONTEXT)
   LACKS(CreateFromEGLImageKHR, OPERATION) LACKS(CreateEventFromEGLSyncKHR, OPERATION)
   LACKS(EnqueueAcquireEGLObjectsKHR, OPERATION) LACKS(EnqueueReleaseEGLObjectsKHR, OPERATION)
 #undef LACKS

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api/opencl/context.h"
+#include "drivers/opengl/objects.h"
 #include "image/opencl_abi.h"
 
 namespace sateen::opencl {
@@ -62,6 +63,7 @@ class Memory : public Object<Memory, cl_mem, CL_INVALID_MEM_OBJECT> {
   /// With CL_MEM_USE_HOST_PTR alone.
   std::byte* const host;
   std::optional<ImageShape> image;
+  std::optional<driver::opengl::Object> opengl_object;
   bool was_given_properties = false;
   Farewells farewells;
 

@@ -1,0 +1,3 @@
+add_library(sateen_opengl_driver STATIC objects.cpp)
+target_link_libraries(sateen_opengl_driver PUBLIC sateen_support)
+target_link_libraries(sateen_drivers INTERFACE sateen_opengl_driver)
