@@ -6,6 +6,7 @@
 #include "compiler/cpu/scalar.h"
 #include "compiler/cpu/simd/address.h"
 #include "compiler/cpu/simd/collectives.h"
+#include "compiler/cpu/simd/conversions.h"
 #include "compiler/cpu/simd/flatten.h"
 #include "compiler/cpu/simd/gang_tuning.h"
 #include "compiler/cpu/simd/grid_stride.h"
@@ -155,8 +156,8 @@ SimdKernel vectorize(Function& kernel, const SimdRequest& request, Placement& pl
   // A lone thread's loops are scalar, and are all the parallelism that there is.
   if (request.launch.block == cpu_abi::Triple{1, 1, 1})
     target.run(*result.body, "loop(loop-rotate,indvars),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg");
-  else
-    keep_masks_as_words(*result.body, target);
+  expand_conversions(*result.body, target);
+  if (request.launch.block != cpu_abi::Triple{1, 1, 1}) keep_masks_as_words(*result.body, target);
   narrow_chosen_indices(*result.body);
   return result;
 }
