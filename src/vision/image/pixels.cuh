@@ -14,7 +14,11 @@ using libs::array::Work;
 SATEEN_ANYWHERE int clamped(int value, int least, int most) {
   return value < least ? least : value > most ? most : value;
 }
-__device__ inline unsigned char to_byte(float value) { return __float2int_rn(fminf(fmaxf(value, 0), 255)); }
+/// Adding 2^23 leaves the nearest whole number in a float's low bits. A NaN becomes 0.
+__device__ inline unsigned char to_byte(float value) {
+  value = value > 0 ? value : 0;
+  return __float_as_uint((value < 255 ? value : 255) + 0x1p23f);
+}
 
 struct Pixels {
   void* data;
@@ -90,7 +94,9 @@ struct Surround {
   }
   __device__ float read(const Pixels& image, int x, int y, int channel) const {
     x = place(x, image.width), y = place(y, image.height);
-    if ((x | y) >= 0) return image[image.index(x, y) + channel];
+    return (x | y) >= 0 ? image[image.index(x, y) + channel] : constant(channel);
+  }
+  __device__ float constant(int channel) const {
     return channel == 0 ? values.x : channel == 1 ? values.y : channel == 2 ? values.z : values.w;
   }
 };

@@ -6,30 +6,42 @@
 namespace sateen::vision {
 namespace {
 
-__device__ float middle_of(float a, float b, float c) { return fmaxf(fminf(a, b), fminf(fmaxf(a, b), c)); }
+// These are one instruction on any device, where fminf's care for NaN is three on some.
+__device__ float lesser(float a, float b) { return b < a ? b : a; }
+__device__ float greater(float a, float b) { return b > a ? b : a; }
+__device__ float middle_of(float a, float b, float c) { return greater(lesser(a, b), lesser(greater(a, b), c)); }
 
 struct Median {
   Pixels from, to;
   int size;
 
-  __device__ float at(int x, int y, int channel) const {
-    return from[from.index(clamped(x, 0, from.width - 1), clamped(y, 0, from.height - 1)) + channel];
+  /// With `kIsInside`, all of the window is in the image, and neighbouring threads read neighbouring elements.
+  template <bool kIsInside>
+  __device__ float at(int element, int y, int across, int down) const {
+    const int channels = from.channels, length = from.row_length();
+    if (kIsInside) return from[(y + down) * length + element + across * channels];
+    const int x = element / channels;
+    return from[clamped(y + down, 0, from.height - 1) * length + element +
+                (clamped(x + across, 0, from.width - 1) - x) * channels];
   }
 
   /// With each row sorted, it is the middle of the greatest low, the middle middle and the least high.
-  __device__ float of_nine(int x, int y, int channel) const {
+  template <bool kIsInside>
+  __device__ float of_nine(int element, int y) const {
     float low = -INFINITY, high = INFINITY, middles[3];
 #pragma unroll
     for (int i = 0; i < 3; ++i) {
-      const float a = at(x - 1, y + i - 1, channel), b = at(x, y + i - 1, channel), c = at(x + 1, y + i - 1, channel);
-      low = fmaxf(low, fminf(fminf(a, b), c)), high = fminf(high, fmaxf(fmaxf(a, b), c));
+      const float a = at<kIsInside>(element, y, -1, i - 1), b = at<kIsInside>(element, y, 0, i - 1),
+                  c = at<kIsInside>(element, y, 1, i - 1);
+      low = greater(low, lesser(lesser(a, b), c)), high = lesser(high, greater(greater(a, b), c));
       middles[i] = middle_of(a, b, c);
     }
     return middle_of(low, middle_of(middles[0], middles[1], middles[2]), high);
   }
 
   /// Finds it a bit at a time, by counting the values below a guess, so no thread keeps the window.
-  __device__ float of_many(int x, int y, int channel) const {
+  template <bool kIsInside>
+  __device__ float of_many(int element, int y) const {
     constexpr uint32_t kSign = 1U << 31;
     const auto value_of = [&](uint32_t key) -> float {
       return from.are_floats ? analytics::from_ordered(static_cast<int32_t>(key ^ kSign)) : key;
@@ -39,15 +51,18 @@ struct Median {
       const float guess = value_of(key | bit);
       int below = 0;
       for (int i = -size / 2; i <= size / 2; ++i)
-        for (int j = -size / 2; j <= size / 2; ++j) below += at(x + j, y + i, channel) < guess;
+        for (int j = -size / 2; j <= size / 2; ++j) below += at<kIsInside>(element, y, j, i) < guess;
       if (below <= size * size / 2 && !(guess != guess && key >= kSign)) key |= bit;
     }
     return value_of(key);
   }
 
-  __device__ void operator()(int x, int y) const {
-    for (int channel = 0; channel < from.channels; ++channel)
-      to.put(to.index(x, y) + channel, size == 3 ? of_nine(x, y, channel) : of_many(x, y, channel));
+  __device__ void operator()(int element, int y) const {
+    const int reach = size / 2, margin = reach * from.channels, length = from.row_length();
+    if (y >= reach && y < from.height - reach && element >= margin && element < length - margin)
+      to.put(y * length + element, size == 3 ? of_nine<true>(element, y) : of_many<true>(element, y));
+    else
+      to.put(y * length + element, size == 3 ? of_nine<false>(element, y) : of_many<false>(element, y));
   }
 };
 
@@ -58,7 +73,7 @@ Array median_blur(const Array& image, int size) {
     fail(Cause::kValue, "a median needs an odd size up to 255, not {}", size);
   const Work work(image.device());
   const Held from = input(work, image), to = output_like(work, image);
-  each_place(work, to.pixels.width, to.pixels.height, Median{from.pixels, to.pixels, size});
+  each_place(work, to.pixels.row_length(), to.pixels.height, Median{from.pixels, to.pixels, size});
   return to.array;
 }
 
@@ -85,7 +100,7 @@ Array extreme_of(const Array& image, const Filter& footprint, bool is_greatest) 
                for (int k = 0; k < count; ++k) {
                  const int across = element + offset[k].x * from.channels, down = y + offset[k].y;
                  if (unsigned(down) < unsigned(from.height) && unsigned(across) < unsigned(length))
-                   most = fmaxf(most, sign * from[down * length + across]);
+                   most = greater(most, sign * from[down * length + across]);
                }
                to.put(y * length + element, sign * most);
              });

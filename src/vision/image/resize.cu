@@ -1,9 +1,12 @@
-// Two passes, along the rows and along the columns.
+// Two passes, along the rows and along the columns, or one where few inputs make an output and nothing is rounded
+// between.
 #include "vision/image/geometry.h"
 #include "vision/image/pixels.cuh"
 
 namespace sateen::vision {
 namespace {
+
+__device__ int pixel_of(int element, int channels) { return channels == 3 ? element / 3 : element >> (channels >> 1); }
 
 struct Pass {
   Pixels from, to;
@@ -14,7 +17,7 @@ struct Pass {
   __device__ void operator()(int element, int y) const {
     int out = y, outputs = to.height, first = element, step = from.row_length();
     if (is_across) {
-      out = to.channels == 3 ? element / 3 : element >> (to.channels >> 1);
+      out = pixel_of(element, to.channels);
       outputs = to.width, step = to.channels, first = y * from.row_length() + element - out * step;
     }
     first += table[out] * step;
@@ -50,6 +53,34 @@ Array along(const Work& work, const Array& image, bool is_across, const Taps& ta
   return to.array;
 }
 
+/// Each output is of at most two inputs along each axis.
+Array at_once(const Work& work, const Array& image, Size size, const Taps& across, const Taps& down) {
+  const Held held = input(work, image), result = output_like(work, image, size, image.type);
+  std::vector<int32_t> words;
+  across.append_to(words, false);
+  const size_t split = words.size();
+  down.append_to(words, false);
+  const Array table = table_of(work, words);
+  each_place(work, result.pixels.row_length(), size.height,
+             [from = held.pixels, to = result.pixels, columns = work.read<int32_t>(table),
+              rows = work.read<int32_t>(table) + split, taps_x = across.count,
+              taps_y = down.count] __device__(int element, int y) {
+               const int x = pixel_of(element, to.channels),
+                         first = from.index(columns[x], rows[y]) + element - x * to.channels;
+               float sum = 0;
+               for (int i = 0; i < taps_y; ++i) {
+                 const float share = __int_as_float(rows[(i + 1) * to.height + y]);
+                 for (int j = 0; share != 0 && j < taps_x; ++j) {
+                   const float weight = share * __int_as_float(columns[(j + 1) * to.width + x]),
+                               value = from[first + from.index(j, i)];
+                   sum += weight == 0 ? 0 : weight * value;
+                 }
+               }
+               to.put(y * to.row_length() + element, sum);
+             });
+  return result.array;
+}
+
 /// Multiplies the colours by their alpha, or divides them.
 Array weighted_by_alpha(const Work& work, const Array& image, bool divides) {
   const Held held = input(work, image), result = output_like(work, image);
@@ -76,8 +107,9 @@ Array resize(const Array& image, Size size, Method method, Like like) {
              down = taps_for(given.height, size.height, method, like, both_shrink);
   if (size == given) return libs::array::copy(image);
 
-  const bool is_fixed = image.type == Type::kUint8 && (like == Like::kPillow || method == Method::kNearest);
-  const bool has_alpha = is_fixed && method != Method::kNearest && channels_of(image) % 2 == 0;
+  const bool is_fixed = image.type == Type::kUint8 && like == Like::kPillow && method != Method::kNearest;
+  if (!is_fixed && std::max(across.count, down.count) <= 2) return at_once(work, image, size, across, down);
+  const bool has_alpha = is_fixed && channels_of(image) % 2 == 0;
   // Otherwise the order is that whose first result is smaller.
   const bool starts_down =
       is_fixed ? pillow_starts_down(given, size) : size.height * given.width < size.width * given.height;
