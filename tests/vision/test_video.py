@@ -1,6 +1,7 @@
 """Video against the ffmpeg command."""
 
 import json
+import struct
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -146,6 +147,73 @@ def test_seeking(clip):
         assert len(list(reader)) == 10
 
 
+def test_seeking_in_a_file_that_has_lost_its_name(clip, tmp_path):
+    (path := tmp_path / clip.name).write_bytes(clip.read_bytes())
+    with vision.VideoReader(path) as reader:
+        path.unlink()
+        reader.seek(0)
+        assert len(list(reader)) == COUNT
+
+
+OPEN_GOP = "-x264-params", "open-gop=1:b-adapt=0:scenecut=0:keyint=7"
+
+
+@pytest.mark.parametrize(
+    "name, options",
+    [
+        ("open.mp4", OPEN_GOP),
+        ("refreshed.mkv", ("-x264-params", "intra-refresh=1")),
+        ("fragments.mp4", ("-movflags", "frag_keyframe+empty_moov")),
+    ],
+)
+def test_seeking_where_the_index_misleads(tmp_path, name, options):
+    images, times = frames(film(tmp_path / name, *options), "nv12")
+    with vision.VideoReader(tmp_path / name, "nv12") as reader:
+        for index in (6, 11, 14, 23, 27, 38):
+            reader.seek(times[index])
+            np.testing.assert_array_equal([each.image.get() for each in reader], images[index:])
+
+
+def test_a_start_that_is_no_idr_picture(tmp_path):
+    ffmpeg("-ss", 0.5, "-i", film(tmp_path / "a.mp4", *OPEN_GOP), "-c", "copy", tmp_path / "b.mp4")
+    np.testing.assert_array_equal(frames(tmp_path / "b.mp4")[0], frames(tmp_path / "a.mp4")[0][10:])
+
+
+def test_a_mirrored_video(tmp_path):
+    whole, one = film(tmp_path / "a.mp4").read_bytes(), 1 << 16
+    place, stored = whole.index(b"tkhd") + 44, frames(tmp_path / "a.mp4")[0]
+    for (a, b, c, d), wanted in [((-one, 0, 0, one), stored[:, :, ::-1]), ((0, one, one, 0), stored.swapaxes(1, 2))]:
+        (tmp_path / "b.mp4").write_bytes(whole[:place] + struct.pack(">5i", a, b, 0, c, d) + whole[place + 20 :])
+        np.testing.assert_array_equal(frames(tmp_path / "b.mp4")[0], wanted)
+
+
+def test_a_change_of_size(tmp_path):
+    parts = [film(tmp_path / "a.h264"), film(tmp_path / "b.h264", "-s", "64x48")]
+    (tmp_path / "c.h264").write_bytes(b"".join(each.read_bytes() for each in parts))
+    found = [each.image.get() for each in vision.VideoReader(tmp_path / "c.h264")]
+    np.testing.assert_array_equal(found[:COUNT], frames(parts[0])[0])
+    np.testing.assert_array_equal(found[COUNT:], frames(parts[1])[0])
+
+
+def test_matroska_with_sound_tells_that_it_was_cut(tmp_path):
+    ffmpeg("-i", film(tmp_path / "a.mp4"), "-f", "lavfi", "-i", "sine=d=3", "-c", "copy", path := tmp_path / "b.mkv")
+    assert len(frames(path)[1]) == COUNT
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(ValueError, match="cut short"):
+        frames(path)
+
+
+def test_no_frame_that_rests_on_a_damaged_one_is_given(tmp_path):
+    whole, images = film(path := tmp_path / "a.mp4").read_bytes(), frames(path)[0]
+    packets = json.loads(succeed("ffprobe", "-v", "error", "-show_packets", "-of", "json", path).stdout)["packets"]
+    for packet in packets[12:19]:
+        place, found = int(packet["pos"]), []
+        path.write_bytes(whole[:place] + b"\xff" * 4 + whole[place + 4 :])
+        with pytest.raises(ValueError, match="damaged"):
+            found.extend(vision.VideoReader(path))
+        assert len(found) >= 10 and all((image.get() == images[round(time * 20)]).all() for image, time in found)
+
+
 @pytest.mark.parametrize("share", [0.55, 0.7, 0.9])
 def test_a_truncated_file_gives_its_good_frames_and_an_error(clip, tmp_path, share):
     images, found = frames(clip)[0], []
@@ -255,12 +323,16 @@ def test_a_failed_write_loses_nothing(tmp_path):
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
 
 
-def test_a_script_may_end_with_both_open(tmp_path):
+def test_a_script_and_its_child_may_end_with_both_open(tmp_path):
     script = """
-import sys
+import os, signal, sys
 from sateen import vision
 reader, writer = vision.VideoReader(sys.argv[1]), vision.VideoWriter(sys.argv[2], (162, 90))
 for _ in range(5): writer.write(reader.read().image)
+if os.fork() == 0:
+    signal.alarm(20)
+else:
+    assert os.wait()[1] == 0
 """
     assert succeed(PYTHON, "-c", script, film(tmp_path / "a.mp4"), tmp_path / "b.mp4").stderr == ""
     assert len(frames(tmp_path / "b.mp4")[1]) == 5

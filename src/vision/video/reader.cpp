@@ -44,22 +44,23 @@ Planes send(const AVFrame& frame, Staging& staging) {
   return {plane(0), plane(1), plane(2), format.log2_chroma_w, format.log2_chroma_h, bits};
 }
 
-Array image_of(const AVFrame& frame, Space space, int quarters, Staging& staging) {
-  Planes planes = send(frame, staging);
-  if (space == Space::kRgb) {
-    const Array rgb = to_rgb(planes, Decoding::encoding_of(frame.colorspace, frame.color_range));
-    return quarters == 0 ? rgb : turn(rgb, quarters);
-  }
+Array image_of(const AVFrame& frame, Space space, Pose pose, Staging& staging) {
+  const auto upright = [&](const Array& stored) {
+    const Array turned = pose.quarter_turns == 0 ? stored : turn(stored, pose.quarter_turns);
+    return pose.is_mirrored ? flip(turned, true, false) : turned;
+  };
+  const Planes planes = send(frame, staging);
+  if (space == Space::kRgb) return upright(to_rgb(planes, Decoding::encoding_of(frame.colorspace, frame.color_range)));
   if (planes.bits != 8 || planes.shift_x != 1 || planes.shift_y != 1)
     fail(Cause::kValue, "frames of {} can be read only as RGB",
          av_get_pix_fmt_name(static_cast<AVPixelFormat>(frame.format)));
-  if (quarters != 0) planes = {turn(planes.y, quarters), turn(planes.cb, quarters), turn(planes.cr, quarters)};
-  return packed(planes, space);
+  return packed({upright(planes.y), upright(planes.cb), upright(planes.cr)}, space);
 }
 
 }  // namespace
 
 struct Reader::State {
+  const pid_t process = getpid();
   Decoding decoding;
   const Space space;
   const int device;
@@ -82,10 +83,9 @@ struct Reader::State {
     Staging stagings[] = {Staging(device), Staging(device)};
     int64_t sent = 0;
     const auto give = [&](const AVFrame& frame, double time) {
-      return relay->give({image_of(frame, space, decoding.quarter_turns(), stagings[sent++ % 2]), time});
+      return relay->give({image_of(frame, space, decoding.pose(), stagings[sent++ % 2]), time});
     };
     // A frame before the wanted time is held, until the next one shows whether it lasts that long.
-    constexpr double kSlack = 1e-6;
     HostFrame held;
     double time = 0, held_time = 0;
     while (HostFrame frame = decoding.next(time)) {
@@ -122,23 +122,23 @@ Reader::Reader(const std::filesystem::path& path, Space space, bool uses_card, i
   state_->begin(-INFINITY);
 }
 
-Reader::~Reader() = default;
+Reader::~Reader() { close(); }
 
 std::optional<Frame> Reader::read() {
-  if (!state_ || !state_->relay) fail(Cause::kValue, "the reader is closed");
+  if (!unless_forked(state_) || !state_->relay) fail(Cause::kValue, "the reader is closed in this process");
   std::optional<Frame> frame = state_->relay->take();
   if (!frame) state_->relay->throw_if_failed();
   return frame;
 }
 
 void Reader::seek(double time) {
-  if (!state_) fail(Cause::kValue, "the reader is closed");
+  if (!unless_forked(state_)) fail(Cause::kValue, "the reader is closed in this process");
   if (!(time >= 0)) fail(Cause::kValue, "a time to seek is not negative, and {} is", time);
   state_->stop();
   state_->decoding.seek(time);
   state_->begin(time);
 }
 
-void Reader::close() { state_.reset(); }
+void Reader::close() { unless_forked(state_).reset(); }
 
 }  // namespace sateen::vision::video

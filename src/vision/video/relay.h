@@ -1,5 +1,7 @@
 // A few items on their way from one thread to another.
 #pragma once
+#include <unistd.h>
+
 #include <condition_variable>
 #include <deque>
 #include <optional>
@@ -59,6 +61,14 @@ class Relay {
   bool is_closed_ = false;
   std::exception_ptr failure_;
 };
+
+/// A forked child has none of the threads that it would wait for, and the files are still its parent's.
+template <class State>
+std::unique_ptr<State>& unless_forked(std::unique_ptr<State>& state) {
+  if (state && state->process != getpid()) [[maybe_unused]]
+    const State* left = state.release();
+  return state;
+}
 
 /// While this lives, the thread's work goes to a stream that waits for no other.
 class OwnStream {

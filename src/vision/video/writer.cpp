@@ -42,6 +42,7 @@ struct Writer::State {
     void operator()(AVFormatContext* held) const { avio_closep(&held->pb), avformat_free_context(held); }
   };
 
+  const pid_t process = getpid();
   const std::filesystem::path path;
   const VideoSettings settings;
   const char* const container = container_for(path);
@@ -142,10 +143,10 @@ Writer::Writer(const std::filesystem::path& path, const VideoSettings& settings)
   state_->open();
 }
 
-Writer::~Writer() = default;
+Writer::~Writer() { discard(); }
 
 void Writer::write(const Array& image, std::optional<double> time) {
-  if (!state_) fail(Cause::kValue, "the writer is closed");
+  if (!unless_forked(state_)) fail(Cause::kValue, "the writer is closed in this process");
   State& state = *state_;
   const VideoSettings& settings = state.settings;
   const auto [width, height] = settings.size;
@@ -175,7 +176,7 @@ void Writer::write(const Array& image, std::optional<double> time) {
 }
 
 void Writer::close() {
-  const std::unique_ptr<State> state = std::move(state_);
+  const std::unique_ptr<State> state = std::move(unless_forked(state_));
   if (!state) return;
   state->stop();
   state->relay.throw_if_failed();
@@ -186,6 +187,6 @@ void Writer::close() {
   state->draft.publish();
 }
 
-void Writer::discard() { state_.reset(); }
+void Writer::discard() { unless_forked(state_).reset(); }
 
 }  // namespace sateen::vision::video
