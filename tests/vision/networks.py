@@ -114,6 +114,15 @@ def yolo(n):
     return n.model(boxes, scores, n("NonMaxSuppression", boxes, scores, [10], [0.45], [0.5], center_point_box=1))
 
 
+def masks(n):
+    """What PyTorch exports for a boolean index, and for an assignment to a part."""
+    x = n.conv("x", 4, stride=8)
+    places = n("Transpose", n("NonZero", n("Greater", x, 0.3)))
+    chosen = n("GatherND", x, places)
+    rows = n("Tile", np.array([[[1], [-1]]]), n("Concat", n("Shape", x, end=1), [1, 1], axis=0))
+    return n.model(chosen, n("ScatterND", x, places, n("Neg", chosen)), n("GatherND", x, rows, batch_dims=1))
+
+
 def traps(n):
     """What looks as if it could be fused, and cannot."""
     shared = n.conv("x", 4, norm=False)
@@ -144,4 +153,4 @@ def traps(n):
     )
 
 
-NETWORKS = {each.__name__: each for each in (resnet, mobilenet, efficientnet, squeezenet, yolo, traps)}
+NETWORKS = {each.__name__: each for each in (resnet, mobilenet, efficientnet, squeezenet, yolo, masks, traps)}

@@ -111,6 +111,36 @@ def test_a_damaged_model_gives_an_error(tmp_path):
     assert refused > 50
 
 
+@pytest.mark.parametrize(
+    "operator, inputs, attributes, words",
+    [
+        ("ConvTranspose", [np.ones((3, 3, 2, 2))], {"strides": [0, 1]}, "strides of 't1_0' are from 1 to 65535"),
+        ("MaxPool", [], {"kernel_shape": [2, 2], "pads": [-1] * 4}, "pads of 't1_0' are from 0"),
+        ("MaxPool", [], {"kernel_shape": [2**31, 1]}, "kernel_shape of"),
+        ("MaxPool", [], {"kernel_shape": [2, 2], "pads": [60_000] * 4}, "past the limit of 2\\^31"),
+        ("MaxPool", [], {"kernel_shape": [3000] * 2, "dilations": [2, 2], "auto_pad": "SAME_UPPER"}, "65536 places"),
+        ("LeakyRelu", [], {"alpha": "a"}, "not a whole ONNX model.*alpha"),
+        ("ConstantOfShape", [], {"value": 1}, "not a whole ONNX model"),
+        ("Add", [], {}, "not a whole ONNX model.*Add"),
+        ("Clip", [[0.0, 1.0]], {}, "Clip 't1_0' cannot run"),
+        ("Resize", ["", "", [1, 4, 2**31, 2**31]], {}, "past the limit"),
+        ("Pad", [[0] * 7 + [2**31]], {"mode": "edge"}, "past the limit"),
+        ("Tile", [[1, 1, 2**20, 2**20]], {}, "past the limit"),
+    ],
+)
+def test_senseless_values_are_named(operator, inputs, attributes, words):
+    n = Builder()
+    model = n.model(n(operator, n.conv("x", 3, norm=False), *inputs, **attributes))
+    with pytest.raises(ValueError, match=words):
+        vision.Model(model).run(np.ones((1, 3, 8, 8), "float32"))
+
+
+def test_a_response_wider_than_all_channels():
+    n, x = Builder(), batch((8, 8))
+    found = vision.Model(n.model(n("LRN", "x", size=10**9, alpha=1e9, beta=1.0))).run(x)
+    np.testing.assert_allclose(found.get(), x / (1 + (x * x).sum(1, keepdims=True)), 1e-5)
+
+
 def greedy(boxes, scores, classes, iou):
     kept = []
     for k in np.argsort(-scores, kind="stable"):

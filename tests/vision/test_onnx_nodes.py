@@ -37,6 +37,7 @@ def test_operator(cases, operator):
             if (
                 not all(map(is_ordinary, [*inputs, *wanted]))
                 or case.name == "test_convtranspose_3d"
+                or case.name.startswith("test_scatternd_")
                 or "identity_opt" in case.name
             ):
                 with pytest.raises(vision.UnsupportedModelError):

@@ -5,7 +5,7 @@ from typing import Any
 
 from sateen import _vision
 from sateen import array as xp
-from sateen.vision._onnx.registry import Tensor, keeping_layout, one_of, operator
+from sateen.vision._onnx.registry import Tensor, keeping_layout, one_of, operator, require_size
 from sateen.vision._onnx.shapes import padded
 
 _NONE = _vision.Activation(_vision.Function.identity, 0, 0)
@@ -73,6 +73,7 @@ def _convolve(
     window = _vision.Window(_pair(common, 0), _pair(strides, 1), _pair(dilations, 1))
     axes = zip(x.shape[2:], w.shape[2:], common, strides, dilations, strict=True)
     shape = (len(x), len(w), *((n + 2 * pad - (k - 1) * gap - 1) // step + 1 for n, k, pad, step, gap in axes))
+    require_size(shape)
     if len(x) == 0:
         return xp.empty(shape, dtype=x.dtype)
     is_fused = residual is None or (residual.shape == shape and residual.dtype == x.dtype)

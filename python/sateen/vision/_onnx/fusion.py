@@ -99,7 +99,7 @@ class _Fuser:
         if (
             later
             and later.operator in ACTIVATIONS
-            and all(not name or name in self.constants for name in later.inputs[1:])
+            and all(np.size(self.constants.get(name, ())) == 1 for name in later.inputs[1:] if name)
         ):
             limits = (self.constants.get(name) for name in later.inputs[1:])
             conv.attributes["activation"] = _vision.Activation(

@@ -1,8 +1,10 @@
 """From a file, through the ONNX library, to a list of nodes that are all supported."""
 
+import copy
 import dataclasses
 import functools
 import inspect
+import math
 import os
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -13,6 +15,7 @@ from numpy.typing import NDArray
 from sateen.vision._onnx.registry import OPERATORS
 
 _OLDEST_OPSET = 7
+_LEAST_OF_WINDOW = {"kernel_shape": 1, "strides": 1, "dilations": 1, "output_padding": 0, "pads": 0}
 _STANDARD = ("", "ai.onnx")
 _signature = functools.cache(inspect.signature)
 
@@ -114,6 +117,31 @@ def _lacking(graph: Graph) -> Iterator[str]:
     yield from (f"constants of {each.dtype}" for each in graph.constants.values() if not is_supported(each.dtype))
 
 
+def _require_sound_window(node: Node) -> None:
+    if "kernel_shape" not in node.attributes and not node.operator.startswith("Conv"):
+        return
+    for name, least in _LEAST_OF_WINDOW.items():
+        if not all(least <= each < 2**16 for each in node.attributes.get(name, ()) if isinstance(each, int)):
+            raise ValueError(f"{name} of {node.name!r} are from {least} to 65535, not {node.attributes[name]}")
+    if math.prod(each for each in node.attributes.get("kernel_shape", ()) if isinstance(each, int)) > 2**24:
+        raise ValueError(f"the window of {node.name!r} is past the limit of 2^24 places")
+
+
+def _require_sound_nodes(model: Any, graph: Graph) -> None:
+    """ONNX checks the number of each node's inputs and the types of its attributes."""
+    import onnx
+
+    context = onnx.checker.C.CheckerContext()
+    context.ir_version, context.opset_imports = onnx.IR_VERSION, {"": _opset_of(model)}
+    for given, node in zip(model.graph.node, graph.nodes, strict=True):
+        if given.domain:
+            # The checker knows the standard operators only by their shorter name.
+            given = copy.deepcopy(given)
+            given.domain = ""
+        onnx.checker.check_node(given, context)
+        _require_sound_window(node)
+
+
 def _require_order(graph: Graph) -> None:
     made = {"", *graph.constants, *(port.name for port in graph.inputs)}
     for node in [*graph.nodes, Node("", "an output", [port.name for port in graph.outputs], [], {})]:
@@ -122,17 +150,24 @@ def _require_order(graph: Graph) -> None:
         made.update(node.outputs)
 
 
-def _converted(model: Any) -> Graph:
+def _opset_of(model: Any) -> int:
+    return max((each.version for each in model.opset_import if each.domain in _STANDARD), default=_OLDEST_OPSET)
+
+
+def _simplified(model: Any) -> Any:
     import onnx.inliner
 
     if not model.graph.output:
         raise ValueError("it has no graph with outputs")
     if model.functions:
         model = onnx.inliner.inline_local_functions(model)
-    opset = max((each.version for each in model.opset_import if each.domain in _STANDARD), default=_OLDEST_OPSET)
-    if opset < _OLDEST_OPSET:
-        model, opset = _upgraded(model, opset), _OLDEST_OPSET
-    given = model.graph
+    return _upgraded(model, opset) if (opset := _opset_of(model)) < _OLDEST_OPSET else model
+
+
+def _converted(model: Any) -> Graph:
+    import onnx
+
+    given, opset = model.graph, _opset_of(model)
     constants = {each.name: onnx.numpy_helper.to_array(each) for each in given.initializer}
     inputs = [_port(each) for each in given.input if each.name not in constants]
     return Graph(inputs, [_port(each) for each in given.output], [_node(each, opset) for each in given.node], constants)
@@ -163,10 +198,12 @@ def read(source: Any) -> Graph:
             if isinstance(source, bytes)
             else source
         )
+        model = _simplified(model)
         graph = _converted(model)
         if lacking := list(dict.fromkeys(_lacking(graph))):
             raise UnsupportedModelError(f"{name} needs what Sateen does not support: {'; '.join(lacking)}")
+        _require_sound_nodes(model, graph)
         _require_order(graph)
-    except (DecodeError, onnx.checker.ValidationError, ValueError, KeyError, TypeError) as error:
+    except (DecodeError, onnx.checker.ValidationError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise ValueError(f"{name} is not a whole ONNX model: {error}") from None
     return graph

@@ -10,8 +10,10 @@ import numpy as np
 from sateen import _vision
 from sateen import array as xp
 from sateen.vision._onnx.convolutions import AUTO_PAD, Sizes, margins
-from sateen.vision._onnx.registry import Tensor, operator
+from sateen.vision._onnx.registry import Tensor, operator, require_size
 from sateen.vision._onnx.shapes import padded
+
+_MOST_VIEWS = 2**16
 
 
 class _Windows:
@@ -40,12 +42,15 @@ class _Windows:
                 raise ValueError("the window is larger than the input")
             self.counts.append(last + 1)
             self.overhangs.append(max(last * step - room, 0))
+        require_size([*x.shape[:2], *self.counts])
         self.is_usual = x.ndim == 4 and x.dtype.kind == "f" and x.size > 0 and max(self.dilations) == 1
 
     def pooled(self, kind: _vision.Pool) -> Tensor:
         return _vision.pool(self.x, kind, self.kernel, [before for before, _ in self.around], self.strides, self.counts)
 
     def views(self, x: Tensor, padding: float, beyond: float) -> Iterator[Tensor]:
+        if math.prod(self.kernel) > _MOST_VIEWS:
+            raise ValueError(f"a window of this kind is past the limit of {_MOST_VIEWS} places")
         x = padded(x, [(0, 0), (0, 0), *self.around], padding)
         x = padded(x, [(0, 0), (0, 0), *((0, each) for each in self.overhangs)], beyond)
         for place in itertools.product(*map(range, self.kernel)):

@@ -5,7 +5,8 @@ an attribute into an input is one parameter. It may also ask for `opset`, and fo
 """
 
 import dataclasses
-from collections.abc import Callable, Collection
+import math
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, TypeVar
 
 import numpy as np
@@ -59,6 +60,12 @@ def library(x: Tensor) -> Any:
 
 def numbers(given: Any) -> list[Any]:
     return [] if given is None else np.ravel(given).tolist()
+
+
+def require_size(shape: Iterable[float]) -> None:
+    """For an operator whose result may be far larger than its inputs."""
+    if not math.prod(max(abs(each), 1) for each in shape) < 2**31:
+        raise ValueError("its result is past the limit of 2^31 elements")
 
 
 def along(axis: int, part: slice) -> tuple[slice, ...]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sateen import _vision
 from sateen import array as xp
 from sateen._native import Array
-from sateen.vision._onnx.registry import Tensor, axis_in, numbers, one_of, operator
+from sateen.vision._onnx.registry import Tensor, axis_in, numbers, one_of, operator, require_size
 
 Reals = NDArray[np.float64]
 _ROUNDINGS: dict[str, Callable[[Reals], Reals]] = {
@@ -136,8 +136,9 @@ def _resize(
         factors = np.array(numbers(scales), float)
         # The product is rounded as the scales were, so 0.7 of 10 is 7.
         counts = np.floor((factors * inputs).astype(np.float32))
-    if not (counts >= 1).all() or counts.prod() >= 2**31:
-        raise ValueError(f"the sizes {counts.tolist()} are empty or too large")
+    if not (counts >= 1).all():
+        raise ValueError(f"the sizes {counts.tolist()} are empty")
+    require_size([*counts.tolist(), *(n for k, n in enumerate(x.shape) if k not in places)])
     crops = transform == "tf_crop_and_resize"
     corners = np.reshape(numbers(roi) if crops else [0] * len(places) + [1] * len(places), (2, -1)).T.tolist()
     y = x

@@ -41,6 +41,8 @@ def _apply(node: Node, values: dict[str, Tensor], uploaded: dict[str, Array]) ->
     except (ValueError, TypeError, LookupError, ArithmeticError, AttributeError) as error:
         shapes = [getattr(each, "shape", None) for each in given]
         raise ValueError(f"{node.operator} {node.name!r} cannot run on inputs of shapes {shapes}: {error}") from error
+    except MemoryError as error:
+        raise MemoryError(f"{node.operator} {node.name!r}: {error}") from error
     for name, result in zip(node.outputs, results, strict=False):
         values[name] = result if isinstance(result, Array) else np.asarray(result)
 

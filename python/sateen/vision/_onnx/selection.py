@@ -8,7 +8,7 @@ import numpy as np
 from sateen import _vision
 from sateen import array as xp
 from sateen.vision._detection import decode_boxes
-from sateen.vision._onnx.registry import Tensor, along, axis_in, library, numbers, operator
+from sateen.vision._onnx.registry import Tensor, along, axis_in, library, numbers, one_of, operator
 
 
 @operator("Gather", works_on_host=True)
@@ -21,6 +21,25 @@ def _gather_elements(x: Tensor, indices: Tensor, *, axis: int = 0) -> Tensor:
     place = axis_in(axis, x.ndim)
     part = x[tuple(slice(None if k == place else count) for k, count in enumerate(indices.shape))]
     return library(x).take_along_axis(part, indices, axis=place)
+
+
+def _coordinates(indices: Tensor) -> tuple[Tensor, ...]:
+    return tuple(indices[..., k] for k in range(indices.shape[-1]))
+
+
+@operator("GatherND")
+def _gather_places(x: Tensor, indices: Tensor, *, batch_dims: int = 0) -> Tensor:
+    if not 0 <= batch_dims < indices.ndim or x.shape[:batch_dims] != indices.shape[:batch_dims]:
+        raise ValueError(f"they do not share their first {batch_dims} dimensions")
+    batches = (xp.arange(n).reshape(n, *[1] * (indices.ndim - 2 - k)) for k, n in enumerate(x.shape[:batch_dims]))
+    return x[*batches, *_coordinates(indices)]
+
+
+@operator("ScatterND", objection=one_of(reduction=("none",)))
+def _scatter(x: Tensor, indices: Tensor, updates: Tensor, *, reduction: str = "none") -> Tensor:
+    y = x.copy()
+    y[_coordinates(indices)] = updates
+    return y
 
 
 @operator("NonZero")

@@ -9,18 +9,36 @@ import numpy as np
 
 from sateen import array as xp
 from sateen.vision._onnx.graph import dtype_for, is_supported
-from sateen.vision._onnx.registry import Tensor, along, axis_in, has_channels_last, library, numbers, one_of, operator
+from sateen.vision._onnx.registry import (
+    Tensor,
+    along,
+    axis_in,
+    has_channels_last,
+    library,
+    numbers,
+    one_of,
+    operator,
+    require_size,
+)
 
 operator("Identity", works_on_host=True)(lambda x: x)
 operator("Shape", works_on_host=True)(lambda x, *, start=0, end=None: np.array(x.shape[start:end], np.int64))
 operator("Size", works_on_host=True)(lambda x: np.array(x.size, np.int64))
-operator("Range", steering=(0, 1, 2))(
-    lambda start, limit, delta, *, stash_type=1: np.arange(start, limit, delta).astype(start.dtype)
-)
 operator("Transpose", works_on_host=True)(
     lambda x, *, perm=None: library(x).permute_dims(x, tuple(perm or range(x.ndim)[::-1]))
 )
-operator("Tile", steering=(1,), works_on_host=True)(lambda x, repeats: library(x).tile(x, tuple(numbers(repeats))))
+
+
+@operator("Range", steering=(0, 1, 2))
+def _range(start: Any, limit: Any, delta: Any, *, stash_type: int = 1) -> Tensor:
+    require_size([max((limit.item() - start.item()) / delta.item(), 0)])
+    return np.arange(start.item(), limit.item(), delta.item()).astype(start.dtype, copy=False)
+
+
+@operator("Tile", steering=(1,), works_on_host=True)
+def _tile(x: Tensor, repeats: Any) -> Tensor:
+    require_size(n * times for n, times in zip(x.shape, numbers(repeats), strict=True))
+    return library(x).tile(x, tuple(numbers(repeats)))
 
 
 def _odd_value(attributes: dict[str, Any]) -> str | None:
@@ -44,6 +62,7 @@ def _constant(
 
 @operator("ConstantOfShape", steering=(0,), objection=_odd_value)
 def _filled(shape: Any, *, value: Any = None) -> Tensor:
+    require_size(numbers(shape))
     element = np.float32(0) if value is None else value.ravel()[0]
     return (np if math.prod(numbers(shape)) <= 64 else xp).full(
         tuple(numbers(shape)), element.item(), dtype=element.dtype
@@ -95,7 +114,8 @@ def _unsqueeze(x: Tensor, axes: Any) -> Tensor:
 
 @operator("Expand", steering=(1,), works_on_host=True)
 def _expand(x: Tensor, shape: Any) -> Tensor:
-    return library(x).broadcast_to(x, np.broadcast_shapes(x.shape, tuple(numbers(shape))))
+    require_size(wanted := np.broadcast_shapes(x.shape, tuple(numbers(shape))))
+    return library(x).broadcast_to(x, wanted)
 
 
 @operator("Concat", works_on_host=True)
@@ -130,6 +150,7 @@ def padded(x: Tensor, around: Sequence[tuple[int, int]], value: float) -> Tensor
     x = x[tuple(slice(max(-a, 0), max(n + min(b, 0), 0)) for n, (a, b) in zip(x.shape, around, strict=True))]
     if list(x.shape) == shape:
         return x
+    require_size(shape)
     if has_channels_last(x):
         y = xp.full((shape[0], *shape[2:], shape[1]), value, dtype=x.dtype).transpose(0, 3, 1, 2)
     else:
@@ -143,6 +164,7 @@ def _pad(x: Tensor, pads: Any, value: Any = None, axes: Any = None, *, mode: Any
     around = [(0, 0)] * x.ndim
     for axis, before, after in zip(numbers(axes) or range(x.ndim), *np.reshape(pads, (2, -1)).tolist(), strict=True):
         around[axis] = before, after
+    require_size(n + a + b for n, (a, b) in zip(x.shape, around, strict=True))
     if mode == "constant":
         return padded(x, around, [*numbers(value), 0][0])
     x = padded(x, [(min(a, 0), min(b, 0)) for a, b in around], 0)

@@ -131,6 +131,9 @@ def _layer_norm(
 
 @operator("LRN")
 def _local_response(x: Tensor, *, size: int, alpha: float = 1e-4, beta: float = 0.75, bias: float = 1) -> Tensor:
-    squares = padded(_widened(x) ** 2, [(0, 0), ((size - 1) // 2, size // 2), *[(0, 0)] * (x.ndim - 2)], 0)
-    sums = functools.reduce(xp.add, (squares[:, k : k + x.shape[1]] for k in range(size)))
+    if size < 1:
+        raise ValueError(f"its size is at least 1, not {size}")
+    before, after = min((size - 1) // 2, x.shape[1]), min(size // 2, x.shape[1])
+    squares = padded(_widened(x) ** 2, [(0, 0), (before, after), *[(0, 0)] * (x.ndim - 2)], 0)
+    sums = functools.reduce(xp.add, (squares[:, k : k + x.shape[1]] for k in range(before + 1 + after)))
     return (x / (bias + alpha / size * sums) ** beta).astype(x.dtype, copy=False)
