@@ -17,6 +17,8 @@ class GraphicsResource {
   /// Each waits for the stream.
   void map(Stream& stream);
   void unmap(Stream& stream);
+  /// Takes a mapping back, and leaves the object as it is.
+  void abandon() { is_mapped_ = false; }
   bool is_mapped() const { return is_mapped_; }
 
   // Each throws unless it is mapped, and of that kind.

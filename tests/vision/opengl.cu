@@ -174,6 +174,15 @@ void mistakes() {
   EXPECT(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0) == cudaErrorNotMappedAsArray);
   glNamedBufferData(buffer, 400, nullptr, GL_STATIC_DRAW);
   EXPECT(cudaGraphicsUnmapResources(1, &resource) == cudaErrorInvalidValue);
+  // One that is gone leaves none of a list mapped.
+  const GLuint doomed = buffer_of({1});
+  cudaGraphicsResource_t both[] = {resource, nullptr, resource};
+  OK(cudaGraphicsGLRegisterBuffer(&both[1], doomed, 0));
+  OK(cudaGraphicsMapResources(2, both));
+  glDeleteBuffers(1, &doomed);
+  EXPECT(cudaGraphicsUnmapResources(2, both + 1) == cudaErrorInvalidResourceHandle);
+  EXPECT(cudaGraphicsMapResources(2, both) == cudaErrorInvalidResourceHandle);
+  OK(cudaGraphicsMapResources(1, &resource));
   OK(cudaDeviceReset());
   EXPECT(cudaGraphicsMapResources(1, &resource) == cudaErrorInvalidResourceHandle);
 }

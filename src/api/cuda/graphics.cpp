@@ -30,7 +30,7 @@ cudaError_t register_object(cudaGraphicsResource_t* handle, unsigned target, uns
   });
 }
 
-/// Nothing changes unless all of them can.
+/// After a failure of OpenGL's, none of them is mapped.
 cudaError_t set_mapped(bool maps, int count, const cudaGraphicsResource_t* given, cudaStream_t handle) {
   return entry([&] {
     require(count > 0 && given);
@@ -43,7 +43,15 @@ cudaError_t set_mapped(bool maps, int count, const cudaGraphicsResource_t* given
               maps ? Status::kAlreadyMapped : Status::kNotMapped);
     }
     sateen::driver::opengl::require_context();
-    for (const auto& each : all) maps ? each->map(*stream) : each->unmap(*stream);
+    std::exception_ptr failure;
+    for (const auto& each : all) try {
+        maps ? each->map(*stream) : each->unmap(*stream);
+      } catch (...) {
+        if (!failure) failure = std::current_exception();
+      }
+    if (!failure) return;
+    for (const auto& each : all) each->abandon();
+    std::rethrow_exception(failure);
   });
 }
 
