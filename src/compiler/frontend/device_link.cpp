@@ -194,7 +194,7 @@ std::string emit_host_object(const std::string& image, std::span<const std::stri
       LLVMDisposeTargetMachine);
   LLVMContext context;
   Module module("device link", context);
-  module.setTargetTriple(Triple(triple));
+  module.setTargetTriple(llvm::Triple(triple));
   define_device_link(module, image, identities);
   LLVMMemoryBufferRef buffer = nullptr;
   if (LLVMTargetMachineEmitToMemoryBuffer(machine.get(), wrap(&module), LLVMObjectFile, &message, &buffer))

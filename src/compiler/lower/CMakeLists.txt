@@ -4,3 +4,4 @@ target_link_libraries(sateen-lower PRIVATE sateen_amd_backend sateen_cpu_backend
 target_link_options(sateen-lower PRIVATE LINKER:--as-needed)
 set_target_properties(sateen-lower PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
 add_dependencies(sateen-lower sateen_devicelib)
+build_in_batches(sateen-lower 0)

@@ -249,5 +249,6 @@ bool OnHost<T>::trsv(Operation op, Diagonal diagonal, Band<const T> a, Vector<T>
 
 #define INSTANTIATE(letter, T) template struct OnHost<T>;
 SATEEN_EACH_PRECISION(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace sateen::libs::blas

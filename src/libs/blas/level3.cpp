@@ -191,5 +191,6 @@ void her2k(Triangle part, Operation op, Given<Scalar<T>> alpha, Given<Batch<cons
   INSTANTIATE_ONE(herk, T)     \
   INSTANTIATE_ONE(syr2k, T) INSTANTIATE_ONE(her2k, T) INSTANTIATE_ONE(syrkx, T) INSTANTIATE_ONE(herkx, T)
 SATEEN_EACH_PRECISION(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace sateen::libs::blas

@@ -9,3 +9,5 @@ add_custom_command(
   VERBATIM)
 target_sources(sateen-random PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/joe_kuo.c)
 configure_file(LICENSE.joe-kuo ${PROJECT_BINARY_DIR}/lib/libsateen-random.LICENSE.joe-kuo COPYONLY)
+build_in_batches(sateen-random 0)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/joe_kuo.c PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

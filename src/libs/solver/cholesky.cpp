@@ -131,5 +131,6 @@ void lauum(Triangle part, Given<Batch<T>> a, const Context& context) {
   template void trtri<T>(Triangle, Diagonal, Batch<T>, Indices, const Context&); \
   template void lauum<T>(Triangle, Batch<T>, const Context&);
 SATEEN_EACH_PRECISION(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace sateen::libs::solver

@@ -155,5 +155,6 @@ void orgtr(Triangle part, Given<Batch<T>> a, Given<Batch<const T>> tau, const Co
   template void ormtr<T>(Side, Triangle, Operation, Batch<const T>, Batch<const T>, Batch<T>, const Context&);      \
   template void orgtr<T>(Triangle, Batch<T>, Batch<const T>, const Context&);
 SATEEN_EACH_PRECISION(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace sateen::libs::solver

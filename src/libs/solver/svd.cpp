@@ -199,5 +199,6 @@ void orgbr(Side side, Given<Batch<T>> a, int64_t breadth, Given<Batch<const T>> 
   template void gebrd<T>(Batch<T>, Batch<Real<T>>, Batch<Real<T>>, Batch<T>, Batch<T>, const Context&);          \
   template void orgbr<T>(Side, Batch<T>, int64_t, Batch<const T>, const Context&);
 SATEEN_EACH_PRECISION(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace sateen::libs::solver

@@ -7,3 +7,4 @@ target_link_libraries(sateen_command PRIVATE CLI11::CLI11 sateen_cc_options)
 # CLI11 takes most of a minute to optimise.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 configure_file(sitecustomize.py ${PROJECT_BINARY_DIR}/share/sateen/python/sitecustomize.py COPYONLY)
+build_in_batches(sateen_command 0)

@@ -106,5 +106,6 @@ void getri(Given<Batch<const T>> factors, Indices pivots, Given<Batch<T>> invers
   template void getrs<T>(Operation, Batch<const T>, Indices, Batch<T>, const Context&); \
   template void getri<T>(Batch<const T>, Indices, Batch<T>, Indices, const Context&);
 SATEEN_EACH_PRECISION(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace sateen::libs::blas

@@ -182,5 +182,6 @@ void gels(Operation op, Given<Batch<T>> a, Given<Batch<T>> b, Indices info, cons
   template void larft<T>(Batch<const T>, Batch<const T>, Batch<T>, const Context&);                  \
   template void gels<T>(Operation, Batch<T>, Batch<T>, Indices, const Context&);
 SATEEN_EACH_PRECISION(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace sateen::libs::blas
