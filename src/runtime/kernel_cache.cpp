@@ -11,6 +11,7 @@
 
 #include "runtime/tracing.h"
 #include "support/cache_eviction.h"
+#include "support/cache_folder.h"
 #include "support/descriptor.h"
 #include "support/error.h"
 #include "support/files.h"

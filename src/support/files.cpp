@@ -71,13 +71,6 @@ bool is_program(const std::filesystem::path& path) {
   return is_gpu_source(path) || path.extension() == ".py" || start == "\177ELF" || start.starts_with("#!");
 }
 
-std::optional<fs::path> cache_folder() {
-  if (auto folder = path_variable("SATEEN_CACHE_DIR")) return folder;
-  if (const auto folder = path_variable("XDG_CACHE_HOME")) return *folder / "sateen";
-  if (const auto folder = path_variable("HOME")) return *folder / ".cache" / "sateen";
-  return std::nullopt;
-}
-
 TemporaryFolder::TemporaryFolder() : TemporaryFolder(path_variable("TMPDIR").value_or("/tmp")) {}
 
 TemporaryFolder::TemporaryFolder(const fs::path& parent) {

@@ -1,4 +1,4 @@
-// Whole files, temporary folders, and the user's cache folder.
+// Whole files, and temporary folders.
 #pragma once
 #include <filesystem>
 #include <optional>
@@ -17,9 +17,6 @@ void publish_file(const std::filesystem::path& path, std::string_view bytes);
 bool is_gpu_source(const std::filesystem::path& path);
 /// Whether the file exists, and is a source, a script or a binary. A tool's report must not take its place.
 bool is_program(const std::filesystem::path& path);
-
-/// SATEEN_CACHE_DIR, or sateen under XDG_CACHE_HOME or ~/.cache. It may not exist. Empty if the user has no home.
-std::optional<std::filesystem::path> cache_folder();
 
 /// A new private folder, removed with all that is in it.
 class TemporaryFolder {

@@ -2,6 +2,7 @@
 
 #include "image/encoding.h"
 #include "support/cache_eviction.h"
+#include "support/cache_folder.h"
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/installation.h"

@@ -4,6 +4,7 @@
 #include "image/encoding.h"
 #include "runtime/checker.h"
 #include "runtime/tracing.h"
+#include "support/cache_folder.h"
 #include "support/environment.h"
 #include "support/files.h"
 #include "support/hash.h"

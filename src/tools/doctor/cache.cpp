@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "support/cache_eviction.h"
+#include "support/cache_folder.h"
 #include "support/files.h"
 #include "tools/doctor/findings.h"
 
@@ -28,9 +29,6 @@ bool examine_cache_access(Section& section, const Path& wanted) {
     section.problem(fmt::format("{}, so kernels are compiled at every start", error.what()), kMoveCache);
     return false;
   }
-  if (struct stat status{}; folder == wanted && stat(folder.c_str(), &status) == 0 && (status.st_mode & S_IWOTH))
-    section.problem(fmt::format("any user may write {}, and programs run the code in it", folder.string()),
-                    "remove that permission with chmod o-w, then run sateen cache clear");
   return true;
 }
 
@@ -38,6 +36,10 @@ void examine_cache_folder(Section& section, const Path& cache) {
   uint64_t bytes = 0;
   for (const CacheEntry& entry : cache_entries(cache)) bytes += entry.bytes;
   const uint64_t limit = cache_limit();
+  if (const auto objection = objection_to_cache(cache))
+    return section.problem(
+        fmt::format("{}, so the cache is not used", *objection),
+        "let only its owner write it, with chmod go-w, then run sateen cache clear; or set SATEEN_CACHE_DIR");
   if (!examine_cache_access(section, cache)) return;
   section.good(fmt::format("{} holds {:.1f} of {} MiB", cache.string(), bytes / 1048576.0, limit >> 20));
   for (const char* part : kCacheFolders)
@@ -56,7 +58,7 @@ void examine_cache_folder(Section& section, const Path& cache) {
 Section examine_cache() {
   Section section{"Cache"};
   try {
-    if (const std::optional<Path> cache = cache_folder())
+    if (const std::optional<Path> cache = cache_location())
       examine_cache_folder(section, *cache);
     else
       section.problem("HOME is not set, so there is no cache, and kernels are compiled at every start", kMoveCache);

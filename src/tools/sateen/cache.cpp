@@ -1,5 +1,6 @@
 // `sateen cache`. It removes only files that Sateen made, since SATEEN_CACHE_DIR may hold the user's own as well.
 #include "support/cache_eviction.h"
+#include "support/cache_folder.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "tools/sateen/commands.h"
@@ -62,7 +63,7 @@ void cache(const Words& words) {
   if (words.size() > 1 ||
       (action != "show" && action != "size" && action != "path" && action != "trim" && action != "clear"))
     throw UserError("'{}' is none of show, size, path, trim and clear", cc::join_words(words));
-  const std::optional<fs::path> folder = cache_folder();
+  const std::optional<fs::path> folder = cache_location();
   if (!folder) throw UserError("there is no cache, since none of SATEEN_CACHE_DIR, XDG_CACHE_HOME and HOME is set");
   if (action == "path") return fmt::print("{}\n", folder->string());
   require_readable(*folder);

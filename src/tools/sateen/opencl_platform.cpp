@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "support/cache_folder.h"
 #include "support/environment.h"
 #include "support/error.h"
 #include "support/files.h"

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "support/cache_eviction.h"
+#include "support/cache_folder.h"
 #include "support/environment.h"
 #include "support/error.h"
 #include "support/files.h"
