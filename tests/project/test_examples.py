@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from harness import ROOT, compile_program, run, succeed
+from harness import PYTHON, ROOT, compile_program, run, succeed
 
 pytestmark = pytest.mark.xdist_group("nbody")
 
@@ -23,3 +23,10 @@ def test_nbody_refuses_a_bad_count(nbody):
     done = run(nbody, "many")
     assert done.returncode == 2
     assert "usage" in done.stderr
+
+
+@pytest.mark.full
+def test_from_a_file_to_a_plot(tmp_path):
+    output = succeed(PYTHON, ROOT / "examples/end_to_end.py", cwd=tmp_path, env={"SATEEN_FALLBACK": "error"}).stdout
+    alone, with_graph = map(int, re.findall(r"(\d+)%", output))
+    assert alone < 20 and with_graph > 60 and (tmp_path / "rings.png").stat().st_size > 10_000
