@@ -20,6 +20,10 @@ if(SATEEN_LIBRARIES)
   add_subdirectory(python)
 endif()
 
+if(NOT SKBUILD AND NOT CMAKE_CROSSCOMPILING)
+  include(cmake/Install.cmake)
+endif()
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

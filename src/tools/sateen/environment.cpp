@@ -22,6 +22,9 @@ Settings settings() {
   // For what the host's compiler builds and links by itself.
   prepend("CPATH", fmt::format("{}:{}", (toolkit / "include").string(), (installation_root() / "cccl").string()));
   prepend("LIBRARY_PATH", toolkit / "lib64");
+  // The forwarders know only where Sateen was built, which is not where an installation is.
+  if (!std::filesystem::exists(installation_root() / "CMakeCache.txt"))
+    prepend("LD_RUN_PATH", installation_root() / "lib");
   prepend("MAKEFILES", toolkit / "share/vendor_folders.mk", " ");
   for (auto& setting : opencl_settings()) all.push_back(std::move(setting));
   return all;

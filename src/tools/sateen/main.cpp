@@ -36,6 +36,9 @@ int main(int count, char** arguments) try {
       ->footer("sateen env [COMMAND...]");
   const CLI::App* cache = app.add_subcommand("cache", "Show the kernel cache's size, or trim or clear it")
                               ->footer("sateen cache [show | size | path | trim | clear]");
+  if (count == 3 && arguments[2] == std::string("--version"))
+    for (const char* name : {"run", "debug", "env", "cache", "profile", "check", "doctor"})
+      if (arguments[1] == std::string(name)) return std::printf("sateen %s %s\n", name, SATEEN_VERSION), 0;
   for (const char* name : {"run", "debug", "profile", "check"})
     if (count > 1 && arguments[1] == std::string(name))
       for (const auto& [variable, value] : sateen::tool::opencl_settings()) setenv(variable.c_str(), value.c_str(), 1);

@@ -21,7 +21,8 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E copy runtime.o ${toolkit}/lib64/sateen_runtime.o
   DEPENDS runtime.o)
 add_custom_target(sateen_toolkit ALL DEPENDS ${toolkit}/lib64/sateen_runtime.o sateen_forwarding)
-set(inputs "\"${toolkit}/lib64/sateen_runtime.o\" \"${toolkit}/lib64/libsateen_forwarding.a\"")
+# A linker looks beside the script for these, so the folder can be moved.
+set(inputs "sateen_runtime.o libsateen_forwarding.a")
 
 # A .cu source's OpenMP needs libomp, and g++'s objects must then use it too, or each side sees threads that the other
 # does not. Its object names __kmpc_global_thread_num, which draws in forwarders that overrule libgomp's functions.
@@ -49,7 +50,7 @@ foreach(library ${libraries})
   foreach(name ${names})
     foreach(file lib${name}.so lib${name}_static.a)
       file(CONFIGURE OUTPUT ${toolkit}/lib64/${file}
-           CONTENT "INPUT(\"${object}\" \"${toolkit}/lib64/libsateen_forwarding.a\")\n")
+           CONTENT "INPUT(sateen_${library}.o libsateen_forwarding.a)\n")
     endforeach()
     file(CREATE_LINK libsateen-${library}.so ${PROJECT_BINARY_DIR}/lib/lib${name}.sateen.so SYMBOLIC)
   endforeach()
