@@ -41,7 +41,7 @@ def test_level1(letter, settings):
     assert {name.lower() for name in routines} - called(done) <= {"sdsdot", "dsdot"}
 
 
-@pytest.mark.parametrize("letter", "sdcz")
+@pytest.mark.parametrize("letter", [pytest.param(each, marks=[pytest.mark.full] * (each in "dc")) for each in "sdcz"])
 @pytest.mark.parametrize("level", [2, 3])
 def test_levels_2_and_3(level, letter, settings, tmp_path):
     plan = (TESTERS / f"{letter}blat{level}.in").read_text()

@@ -26,7 +26,7 @@ def test_on_the_cpu(products, kernels):
     succeed(products, 25, 80, 0, 1, env=on_the_cpu(kernels))
 
 
-@pytest.mark.parametrize("types", ["bfloat16", "double"])
+@pytest.mark.parametrize("types", [pytest.param("bfloat16", marks=pytest.mark.full), "double"])
 def test_a_kernel_for_tensor_cores_on_the_cpu(products, types):
     succeed(products, 10, 80, 1, 1, types, env=on_the_cpu("tensor"))
 

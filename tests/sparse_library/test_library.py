@@ -23,7 +23,9 @@ def test_on_the_cpu(module):
     run_checks(module, EXECUTORS["simd"])
 
 
-@pytest.mark.parametrize("module", MODULES)
+@pytest.mark.parametrize(
+    "module", [pytest.param(each, marks=[pytest.mark.full] * (each == "solves")) for each in MODULES]
+)
 def test_the_kernels_for_gpus_on_the_cpu(module):
     run_checks(module, EXECUTORS["simd"] | GPU_KERNELS)
 
