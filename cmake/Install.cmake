@@ -19,7 +19,8 @@ install(CODE "
   file(CREATE_LINK sateen \"\${root}/share/bash-completion/completions/sateen-cc\" SYMBOLIC)
   file(CREATE_LINK ../cccl \"\${root}/${home}/include/cccl\" SYMBOLIC)" COMPONENT sateen)
 # Thrust, CUB and libcu++ are their makers' to hand out, so they are copied for a local installation but not into a package.
-install(DIRECTORY ${PROJECT_BINARY_DIR}/cccl/ DESTINATION ${home}/cccl COMPONENT cccl OPTIONAL)
+file(REAL_PATH ${PROJECT_BINARY_DIR}/cccl cccl)
+install(DIRECTORY ${cccl}/ DESTINATION ${home}/cccl COMPONENT cccl OPTIONAL)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/SateenConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
