@@ -1,5 +1,7 @@
 // How drivers and the runtime fail. The C APIs turn an Error into their own code, at their edge.
 #pragma once
+#include <initializer_list>
+
 #include "support/error.h"
 
 namespace sateen::driver {
@@ -72,7 +74,9 @@ enum class Status : int {
 /// Whether the status is a kernel's fault, which leaves its device unusable until it is reset.
 constexpr bool is_fault(Status status) {
   const int code = static_cast<int>(status);
-  return code == 700 || code == 702 || code == 710 || (code >= 714 && code <= 719);
+  for (const int each : {226, 700, 702, 710, 721, 810, 911})
+    if (code == each) return true;
+  return code >= 714 && code <= 719;
 }
 
 /// A message, where there is one, says what the code alone cannot; the API prints it to stderr.
