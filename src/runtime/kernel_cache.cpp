@@ -7,8 +7,11 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <mutex>
 #include <vector>
 
+#include "runtime/base.h"
 #include "runtime/tracing.h"
 #include "support/cache_eviction.h"
 #include "support/cache_folder.h"
@@ -61,16 +64,33 @@ bool can_run_code_from(const fs::path& path) {
   return mapping != MAP_FAILED && munmap(mapping, 1) == 0;
 }
 
-/// The file stays open for good: the loader takes a path that it has seen for the object that it loaded then.
-std::string serve_from_memory(std::string_view entry) {
-  Descriptor file(memfd_create("sateen-kernel", MFD_CLOEXEC));
-  if (!file.valid()) throw UserError("cannot hold lowered code in memory: {}", std::strerror(errno));
-  // Not /proc/self, which a debugger would take for its own.
-  const std::string path = fmt::format("{}/fd/{}", fs::canonical("/proc/self").string(), file.number());
-  write_file(path, entry);
-  file.release();
-  return path;
-}
+/// Entries that the folder cannot serve. Each stays open for good, since the loader takes a path that it has seen for
+/// the object that it loaded then.
+class EntriesInMemory {
+ public:
+  std::optional<std::string> find(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = files_.find(key);
+    return found == files_.end() ? std::nullopt : std::optional(path_of(found->second));
+  }
+
+  std::string serve(const std::string& key, std::string_view entry) {
+    Descriptor file(memfd_create("sateen-kernel", MFD_CLOEXEC));
+    if (!file.valid()) throw UserError("cannot hold lowered code in memory: {}", std::strerror(errno));
+    write_file(path_of(file), entry);
+    const std::scoped_lock lock(mutex_);
+    return path_of(files_.try_emplace(key, std::move(file)).first->second);
+  }
+
+ private:
+  /// Not under /proc/self, which a debugger would take for its own.
+  static std::string path_of(const Descriptor& file) {
+    return fmt::format("{}/fd/{}", fs::canonical("/proc/self").string(), file.number());
+  }
+
+  std::mutex mutex_;
+  std::map<std::string, Descriptor> files_;
+};
 
 /// Locks one byte, chosen by the key, of the folder's lock file. It only saves work, so any failure is ignored, and a
 /// holder that takes too long, as one stopped in a debugger would, is not waited for.
@@ -95,12 +115,14 @@ class BuildLock {
 
 std::string KernelCache::lower(const image::Image& image, std::string_view target,
                                std::span<const std::string> arguments) const {
+  const std::string key = key_of(image, target, arguments);
+  auto& in_memory = immortal<EntriesInMemory>();
+  if (const auto path = in_memory.find(key)) return *path;
   if (!folder_) {
     require_helper();
-    return serve_from_memory(build(image, target, arguments));
+    return in_memory.serve(key, build(image, target, arguments));
   }
 
-  const std::string key = key_of(image, target, arguments);
   const fs::path folder = *folder_ / "kernels";
   const fs::path path = folder / (key + ".so");
   std::optional<std::string> entry = read_entry(path, key);
@@ -115,11 +137,11 @@ std::string KernelCache::lower(const image::Image& image, std::string_view targe
     if (!entry) {
       entry = build(image, target, arguments);
       *entry += checksum_of(*entry, key);
-      if (!try_publish(path, *entry)) return serve_from_memory(*entry);
+      if (!try_publish(path, *entry)) return in_memory.serve(key, *entry);
       note_cache_entry(*folder_, path);
     }
   }
-  return can_run_code_from(path) ? path.string() : serve_from_memory(*entry);
+  return can_run_code_from(path) ? path.string() : in_memory.serve(key, *entry);
 }
 
 void KernelCache::require_helper() const {

@@ -97,6 +97,8 @@ TEST_F(Cache, AnUnwritableOrAbsentFolderStillGivesCode) {
   folder.reset();
   EXPECT_THAT(read_file(lower("b")), StartsWith("code for b\n"));
   EXPECT_THAT(read_file(first), StartsWith("code for a\n"));
+  EXPECT_EQ(lower(), first);
+  EXPECT_EQ(runs(), 2);
 }
 
 TEST_F(Cache, CodeIsNotServedFromAFolderThatForbidsRunningIt) {
