@@ -158,6 +158,7 @@ void Image::read_record(uint32_t tag, std::string_view payload, std::string_view
 
 std::string Stored::unpack() const {
   if (XXH3_64bits(packed.data(), packed.size()) != checksum) damaged("its code does not match its checksum");
+  if (ZSTD_getFrameContentSize(packed.data(), packed.size()) != size) damaged("its code does not unpack");
   std::string bytes(size, '\0');
   if (ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) != size)
     damaged("its code does not unpack");
