@@ -82,17 +82,21 @@ int nvmlDeviceGetSupportedGraphicsClocks(void* device, unsigned memory, unsigned
 }
 
 int nvmlDeviceGetSamples(void* device, int type, uint64_t since, int* kind, unsigned* count, uint64_t* words) {
+  const unsigned room = *count, last = setting("STAND_IN_SAMPLES", 3);
   *kind = 1;
-  for (*count = 0; since < 3; ++*count, words += 2) words[0] = ++since, words[1] = 10 * since + type;
+  for (*count = 0; since < last && *count < room; ++*count, words += 2)
+    words[0] = ++since, words[1] = 10 * since + type;
   return *count ? 0 : 6;
 }
 
-int nvmlDeviceGetComputeRunningProcesses_v3(void* device, unsigned* count, uint64_t* words) {
+// It has no _v3 forms of these two, since their structure depends on the driver's release.
+int nvmlDeviceGetComputeRunningProcesses_v2(void* device, unsigned* count, uint64_t* words) {
   const uint64_t two[] = {4001, 1500 * MIB, ~0ULL, 4002, ~0ULL, ~0ULL};
   return *count = INDEX ? 0 : 2, memcpy(words, two, sizeof two), 0;
 }
 
-int nvmlDeviceGetGraphicsRunningProcesses_v3(void* device, unsigned* count, uint64_t* words) {
+int nvmlDeviceGetGraphicsRunningProcesses_v2(void* device, unsigned* count, uint64_t* words) {
+  if (setting("STAND_IN_NO_GRAPHICS", 0)) return 3;
   const uint64_t two[] = {4001, 1500 * MIB, ~0ULL, 4003, 20 * MIB, ~0ULL};
   return *count = INDEX ? 0 : 2, memcpy(words, two, sizeof two), 0;
 }

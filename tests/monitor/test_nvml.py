@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import BUILD, ROOT, SATEEN_CC, run, succeed
+from harness import BUILD, ROOT, SATEEN, SATEEN_CC, run, succeed
 from monitor.machine import CARD, KFD, RADEON, answers, pci_card, within
 
 UNSUPPORTED = "Not supported on this device"
@@ -22,6 +22,14 @@ def test_nvidia(workstation, nvml_calls):
     }
     assert (second["name"], second["fan"], second["processes with no room"]) == ("Stand-in B", "0", "0")
     assert workstation.changes()[:2] == ["0 application 1902 1900", "0 reset-application 0 0"]
+
+
+def test_corners_of_the_documentation(machine, tmp_path):
+    source, program = ROOT / "tests/monitor/nvml_edges.c", tmp_path / "edges"
+    succeed(SATEEN, "env", "gcc", "-Wall", "-Werror", "-lnvidia-ml", source, "-o", program)
+    env = {"STAND_IN_GPUS": 2, "STAND_IN_LOST": 1, "STAND_IN_SAMPLES": 700, "STAND_IN_NO_GRAPHICS": 1}
+    succeed(program, env=machine.write({"proc/4001/cmdline": "train"}).env | env)
+    assert machine.changes() == [f"0 lock {0xFFFFFF02} {0xFFFFFF01}", "0 unlock 0 0"]
 
 
 def test_amd(workstation, nvml_calls):

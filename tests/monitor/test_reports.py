@@ -133,6 +133,10 @@ def test_an_old_driver_still_tells_the_memory(workstation):
     assert workstation.query("0", "memory.used,memory.reserved", STAND_IN_OLD=1) == "2192, [N/A]"
 
 
+def test_a_gpu_that_does_not_tell_of_graphics_still_tells_of_compute(workstation):
+    assert [process["pid"] for process in workstation.device("0", STAND_IN_NO_GRAPHICS=1)["processes"]] == [4001, 4002]
+
+
 def test_a_lost_gpu_keeps_its_place(workstation):
     text = workstation.smi("-i", "nvidia", STAND_IN_LOST=0)
     assert rows(text)[3] == ["0", "nvidia:0", *["unknown"] * 8]

@@ -34,7 +34,7 @@ nvmlReturn_t nvmlSystemGetDriverVersion(char* text, unsigned length) {
 }
 
 nvmlReturn_t nvmlSystemGetNVMLVersion(char* text, unsigned length) {
-  return entry([&](const Inventory&) { give_text(NVML_API_VERSION_STR "." SATEEN_VERSION, text, length); });
+  return entry_without_session([&] { give_text(NVML_API_VERSION_STR "." SATEEN_VERSION, text, length); });
 }
 
 nvmlReturn_t nvmlSystemGetCudaDriverVersion(int* version) {
@@ -48,9 +48,9 @@ nvmlReturn_t nvmlSystemGetCudaDriverVersion_v2(int* version) { return nvmlSystem
 nvmlReturn_t nvmlSystemGetProcessName(unsigned pid, char* text, unsigned length) {
   return entry([&](const Inventory&) {
     const std::string name = sateen::monitor::process_name(pid);
-    require(length > 1);
+    require(text != nullptr && length > 0);
     require(!name.empty(), NVML_ERROR_NOT_FOUND);
-    give_text(name.substr(0, length - 1), text, length);
+    std::snprintf(text, length, "%s", name.c_str());
   });
 }
 
@@ -60,8 +60,9 @@ nvmlReturn_t nvmlDeviceGetCount_v2(unsigned* count) {
 
 nvmlReturn_t nvmlDeviceGetHandleByIndex_v2(unsigned index, nvmlDevice_t* device) {
   return entry([&](const Inventory& devices) {
-    require(index < devices.chosen().size());
-    need(device) = handle_of(devices.all()[index]);
+    require(device != nullptr && index < devices.chosen().size());
+    if (const nvmlReturn_t failure = devices.all()[index]->identity().unreachable) throw Error(failure);
+    *device = handle_of(devices.all()[index]);
   });
 }
 

@@ -50,11 +50,10 @@ void give_list(const std::vector<Item>& items, unsigned* count, Item* buffer) {
 nvmlReturn_t give_processes(nvmlDevice_t device, bool graphics, unsigned* count, nvmlProcessInfo_t* buffer) {
   return entry(device, [&](Monitor& monitor) {
     std::vector<nvmlProcessInfo_t> items;
-    for (const auto& process : monitor.processes())
-      if (process.is_graphics == graphics)
-        items.push_back({static_cast<unsigned>(process.pid),
-                         static_cast<unsigned long long>(process.memory_bytes.value_or(NVML_VALUE_NOT_AVAILABLE)),
-                         process.gpu_instance, process.compute_instance});
+    for (const auto& process : monitor.processes_of_kind(graphics))
+      items.push_back({static_cast<unsigned>(process.pid),
+                       static_cast<unsigned long long>(process.memory_bytes.value_or(NVML_VALUE_NOT_AVAILABLE)),
+                       process.gpu_instance, process.compute_instance});
     give_list(items, count, buffer);
   });
 }

@@ -15,18 +15,6 @@ std::mutex session_mutex;
 const monitor::Inventory* session_devices = nullptr;
 unsigned session_count = 0;
 
-nvmlReturn_t locked(const std::function<void()>& body) try {
-  const std::scoped_lock lock(session_mutex);
-  body();
-  return NVML_SUCCESS;
-} catch (const Error& error) {
-  return error.failure();
-} catch (const std::bad_alloc&) {
-  return NVML_ERROR_MEMORY;
-} catch (const std::exception&) {
-  return NVML_ERROR_UNKNOWN;
-}
-
 void start_session() try {
   if (!session_devices) {
     auto devices = std::make_unique<monitor::Inventory>();
@@ -43,8 +31,20 @@ void start_session() try {
 
 namespace sateen::nvml {
 
+nvmlReturn_t entry_without_session(const std::function<void()>& body) try {
+  const std::scoped_lock lock(session_mutex);
+  body();
+  return NVML_SUCCESS;
+} catch (const Error& error) {
+  return error.failure();
+} catch (const std::bad_alloc&) {
+  return NVML_ERROR_MEMORY;
+} catch (const std::exception&) {
+  return NVML_ERROR_UNKNOWN;
+}
+
 nvmlReturn_t entry(const std::function<void(const monitor::Inventory&)>& body) {
-  return locked([&] {
+  return entry_without_session([&] {
     require(session_count > 0, NVML_ERROR_UNINITIALIZED);
     body(*session_devices);
   });
@@ -69,8 +69,8 @@ void give_text(const std::string& text, char* buffer, unsigned length) {
 
 const char* nvmlErrorString(nvmlReturn_t result) { return monitor::describe(result); }
 
-nvmlReturn_t nvmlInit_v2() { return locked(start_session); }
-nvmlReturn_t nvmlInitWithFlags(unsigned /*flags*/) { return locked(start_session); }
+nvmlReturn_t nvmlInit_v2() { return entry_without_session(start_session); }
+nvmlReturn_t nvmlInitWithFlags(unsigned /*flags*/) { return entry_without_session(start_session); }
 
 nvmlReturn_t nvmlShutdown() {
   return entry([](const auto&) { --session_count; });

@@ -9,7 +9,9 @@ namespace sateen::nvml {
 using monitor::Error;
 using monitor::Monitor;
 
-/// Runs `body` under the lock, if NVML has been initialized.
+/// Runs `body` under the lock.
+nvmlReturn_t entry_without_session(const std::function<void()>& body);
+/// The same, if NVML has been initialized.
 nvmlReturn_t entry(const std::function<void(const monitor::Inventory&)>& body);
 /// The same, for a handle that Sateen gave.
 nvmlReturn_t entry(nvmlDevice_t handle, const std::function<void(Monitor&)>& body);

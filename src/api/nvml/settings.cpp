@@ -29,6 +29,7 @@ nvmlReturn_t nvmlDeviceResetApplicationsClocks(nvmlDevice_t device) {
 }
 
 nvmlReturn_t nvmlDeviceSetGpuLockedClocks(nvmlDevice_t device, unsigned least, unsigned most) {
+  if (least == Setting::kUnlimited && most == Setting::kUnlimited) return nvmlDeviceResetGpuLockedClocks(device);
   return change(device, {.kind = Setting::kClocks, .first = least, .second = most});
 }
 

@@ -21,12 +21,11 @@ void check_power_limit(Monitor& device, int64_t milliwatts) {
 }
 
 void check_clock_range(const Setting& setting, const Reading& highest) {
+  if (std::min(setting.first, setting.second) >= Setting::kFirstSymbol) return;  // Symbols have no order.
   if (setting.first > setting.second)
     throw Error(NVML_ERROR_INVALID_ARGUMENT,
                 fmt::format("the least clock, {} MHz, is above the most, {} MHz", setting.first, setting.second));
-  // NVML has symbolic limits, such as "unlimited", at the top of the range.
-  constexpr int64_t kFirstSymbol = 0xffffff00;
-  if (highest && setting.first > *highest && setting.first < kFirstSymbol)
+  if (highest && setting.first > *highest)
     throw Error(NVML_ERROR_INVALID_ARGUMENT,
                 fmt::format("{} MHz is above this device's highest clock, {} MHz", setting.first, *highest));
 }
@@ -79,6 +78,12 @@ std::optional<PciAddress> PciAddress::parse(std::string_view text) {
                device = parse_integer(fields[2], 16);
   if (!domain || !bus || !device) return std::nullopt;
   return PciAddress{static_cast<unsigned>(*domain), static_cast<unsigned>(*bus), static_cast<unsigned>(*device)};
+}
+
+std::vector<Process> Monitor::processes_of_kind(bool graphics) {
+  std::vector<Process> found = processes();
+  std::erase_if(found, [&](const Process& process) { return process.is_graphics != graphics; });
+  return found;
 }
 
 std::vector<nvmlSample_t> Monitor::samples(nvmlSamplingType_t type, uint64_t since) {

@@ -76,9 +76,10 @@ struct Identity {
   std::string architecture;  ///< Such as sm_90 or gfx1100.
   std::optional<std::pair<int, int>> compute_capability;
   std::optional<PciAddress> address;
-  Number pci_id, pci_subsystem_id;  ///< With the vendor in the lower 16 bits.
-  Number allocatable_bytes;         ///< Where a program may allocate less than the memory's total.
-  bool is_served = true;            ///< False for a card that programs cannot run on.
+  Number pci_id, pci_subsystem_id;     ///< With the vendor in the lower 16 bits.
+  Number allocatable_bytes;            ///< Where a program may allocate less than the memory's total.
+  bool is_served = true;               ///< False for a card that programs cannot run on.
+  Failure unreachable = NVML_SUCCESS;  ///< Why nothing more is known of it, if it is lost or forbidden.
 
   /// As SATEEN_DEVICE names it.
   std::string label() const { return fmt::format("{}:{}", kind, ordinal); }
@@ -96,6 +97,9 @@ struct Setting {
   bool reset = false;
   /// The power limit; the least and most of a lock; or the application clocks of the memory and the processor.
   int64_t first = 0, second = 0;
+
+  /// From the first of these on, a limit of a lock is one of NVML's symbols, and no number of MHz.
+  static constexpr int64_t kFirstSymbol = 0xffffff00, kUnlimited = 0xffffff02;
 };
 
 struct Step {
@@ -112,6 +116,8 @@ class Monitor {
   const Identity& identity() const { return identity_; }
   virtual Reading read(Quantity quantity) = 0;
   virtual std::vector<Process> processes() = 0;
+  /// A device may tell of one kind and not of the other.
+  virtual std::vector<Process> processes_of_kind(bool graphics);
   /// The samples later than `since`. Unless the driver keeps a history, that is one, taken now.
   virtual std::vector<nvmlSample_t> samples(nvmlSamplingType_t type, uint64_t since);
   /// The clocks that may be set, highest first.

@@ -1,5 +1,6 @@
 // NVIDIA GPUs, through NVML.
 #include <algorithm>
+#include <iterator>
 
 #include "drivers/monitor/nvml_library.h"
 #include "drivers/monitor/properties.h"
@@ -7,13 +8,15 @@
 namespace sateen::monitor {
 namespace {
 
-/// Calls a function that takes a count and an array, with a larger array for as long as it asks for one.
+/// Calls a function that takes a count and an array, with a larger array for as long as it asks for one or fills it:
+/// nvmlDeviceGetSamples gives what fits, and succeeds.
 template <class Item, class Function>
 std::vector<Item> ask_for_list(Function function) {
   for (std::vector<Item> items(256);; items.resize(items.size() * 2)) {
     unsigned count = items.size();
     const Failure failure = function(&count, items.data());
-    if (failure == NVML_ERROR_INSUFFICIENT_SIZE && items.size() < (1 << 20)) continue;
+    const bool may_have_more = failure ? failure == NVML_ERROR_INSUFFICIENT_SIZE : count >= items.size();
+    if (may_have_more && items.size() < (1 << 20)) continue;
     if (failure) throw Error(failure);
     items.resize(std::min<size_t>(count, items.size()));
     return items;
@@ -25,8 +28,8 @@ class NvidiaMonitor final : public Monitor {
   NvidiaMonitor(const NvmlLibrary& nvml, unsigned ordinal) : nvml_(nvml) {
     identity_ = {.kind = "nvidia", .ordinal = ordinal, .driver_version = ask_for_text(nvml.nvmlSystemGetDriverVersion)};
     // A GPU that cannot be reached keeps its place, so that the others keep their numbers.
-    unreachable_ = nvml.nvmlDeviceGetHandleByIndex_v2(ordinal, &device_);
-    if (unreachable_) return;
+    identity_.unreachable = nvml.nvmlDeviceGetHandleByIndex_v2(ordinal, &device_);
+    if (identity_.unreachable) return;
     identity_.name = ask_for_text(nvml.nvmlDeviceGetName, device_);
     identity_.uuid = ask_for_text(nvml.nvmlDeviceGetUUID, device_);
     identity_.serial = ask_for_text(nvml.nvmlDeviceGetSerial, device_);
@@ -43,7 +46,7 @@ class NvidiaMonitor final : public Monitor {
   }
 
   Reading read(Quantity quantity) override {
-    if (unreachable_) return unreachable_;
+    if (identity_.unreachable) return identity_.unreachable;
     using Wide = unsigned long long;
     const NvmlLibrary& n = nvml_;
     switch (quantity) {
@@ -106,17 +109,25 @@ class NvidiaMonitor final : public Monitor {
   }
 
   std::vector<Process> processes() override {
-    std::vector<Process> all;
-    for (const bool graphics : {false, true}) {
-      const auto function =
-          graphics ? nvml_.nvmlDeviceGetGraphicsRunningProcesses_v3 : nvml_.nvmlDeviceGetComputeRunningProcesses_v3;
-      for (const nvmlProcessInfo_t& process : ask_for_list<nvmlProcessInfo_t>(std::bind_front(function, handle()))) {
-        const bool is_known = process.usedGpuMemory != static_cast<unsigned long long>(NVML_VALUE_NOT_AVAILABLE);
-        all.push_back({process.pid, is_known ? Number(process.usedGpuMemory) : std::nullopt, graphics,
-                       process.gpuInstanceId, process.computeInstanceId});
-      }
+    std::vector<Process> all = processes_of_kind(false);
+    try {
+      std::ranges::copy(processes_of_kind(true), std::back_inserter(all));
+    } catch (const Error& error) {
+      if (error.failure() != NVML_ERROR_NOT_SUPPORTED) throw;
     }
     return all;
+  }
+
+  std::vector<Process> processes_of_kind(bool graphics) override {
+    const auto function =
+        graphics ? nvml_.nvmlDeviceGetGraphicsRunningProcesses_v2 : nvml_.nvmlDeviceGetComputeRunningProcesses_v2;
+    std::vector<Process> found;
+    for (const auto& process : ask_for_list<nvmlProcessInfo_v2_t>(std::bind_front(function, handle()))) {
+      const bool is_known = process.usedGpuMemory != static_cast<unsigned long long>(NVML_VALUE_NOT_AVAILABLE);
+      found.push_back({process.pid, is_known ? Number(process.usedGpuMemory) : std::nullopt, graphics,
+                       process.gpuInstanceId, process.computeInstanceId});
+    }
+    return found;
   }
 
   std::vector<nvmlSample_t> samples(nvmlSamplingType_t type, uint64_t since) override {
@@ -169,7 +180,7 @@ class NvidiaMonitor final : public Monitor {
   }
 
   nvmlDevice_t handle() const {
-    if (unreachable_) throw Error(unreachable_);
+    if (identity_.unreachable) throw Error(identity_.unreachable);
     return device_;
   }
 
@@ -221,7 +232,6 @@ class NvidiaMonitor final : public Monitor {
 
   const NvmlLibrary& nvml_;
   nvmlDevice_t device_ = nullptr;
-  Failure unreachable_;
 };
 
 /// A container may be given CUDA's driver library and no NVML. Then only what never changes is known.

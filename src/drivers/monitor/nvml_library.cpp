@@ -18,6 +18,8 @@ std::optional<NvmlLibrary> load_nvml() {
 #define SATEEN_API(name, ...) resolve(handle, library.name, #name);
 #include <sateen/api/nvml_functions.inc>
   SATEEN_API(nvmlDeviceGetFieldValues)
+  SATEEN_API(nvmlDeviceGetComputeRunningProcesses_v2)
+  SATEEN_API(nvmlDeviceGetGraphicsRunningProcesses_v2)
 #undef SATEEN_API
   if (const Failure failure = library.nvmlInit_v2())
     throw Error(failure, fmt::format("NVIDIA's NVML did not start: {}", describe(failure)));

@@ -18,6 +18,10 @@ struct NvmlLibrary {
 #define SATEEN_API(name, ...) Failure (*name)(__VA_ARGS__);
 #include <sateen/api/nvml_functions.inc>
   SATEEN_API(nvmlDeviceGetFieldValues, nvmlDevice_t device, int count, FieldValue* values)
+  // Some releases of driver 535 give the _v3 forms a larger structure. These two have always had this one.
+  SATEEN_API(nvmlDeviceGetComputeRunningProcesses_v2, nvmlDevice_t device, unsigned* count, nvmlProcessInfo_v2_t* items)
+  SATEEN_API(nvmlDeviceGetGraphicsRunningProcesses_v2, nvmlDevice_t device, unsigned* count,
+             nvmlProcessInfo_v2_t* items)
 #undef SATEEN_API
 };
 
