@@ -1,5 +1,6 @@
 // A layer for OpenCL's loader that makes a processor behave as a card does: kernels cannot use the host's memory, and
 // the host is killed if it touches the device's. With CARD_FAILS set, the card is lost during its first kernel.
+// With CARD_FAILS_TO_FLUSH, only clFlush says so.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <pthread.h>
@@ -20,7 +21,7 @@ static struct {
   void* start;
   size_t bytes;
 } blocks[kMostBlocks];
-static _Atomic int is_lost, is_ending;
+static _Atomic int is_lost, fails_to_flush, is_ending;
 
 static void protect(int rights) {
   for (int i = 0; i < kMostBlocks; ++i)
@@ -86,6 +87,7 @@ static cl_int fill(cl_command_queue queue, void* to, const void* pattern, size_t
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t* offset, const size_t* global,
                      const size_t* local, cl_uint count, const cl_event* list, cl_event* event) {
   is_lost = getenv("CARD_FAILS") != NULL;
+  fails_to_flush = getenv("CARD_FAILS_TO_FLUSH") != NULL;
   open_memory();
   return close_memory(queue,
                       below.clEnqueueNDRangeKernel(queue, kernel, axes, offset, global, local, count, list, event));
@@ -122,6 +124,11 @@ static cl_int wait_for_events(cl_uint count, const cl_event* list) {
 
 static cl_int finish(cl_command_queue queue) { return is_lost ? CL_OUT_OF_RESOURCES : below.clFinish(queue); }
 
+static cl_int flush(cl_command_queue queue) {
+  const cl_int result = below.clFlush(queue);
+  return fails_to_flush ? CL_OUT_OF_RESOURCES : result;
+}
+
 cl_int clGetLayerInfo(cl_layer_info what, size_t room, void* out, size_t* size) {
   if (what != CL_LAYER_API_VERSION) return CL_INVALID_VALUE;
   if (size) *size = sizeof(cl_layer_api_version);
@@ -140,6 +147,7 @@ cl_int clInitLayer(cl_uint count, const struct _cl_icd_dispatch* target, cl_uint
   own.clGetEventInfo = describe_event;
   own.clWaitForEvents = wait_for_events;
   own.clFinish = finish;
+  own.clFlush = flush;
   *table = &own;
   return CL_SUCCESS;
 }

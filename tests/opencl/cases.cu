@@ -149,6 +149,15 @@ void between_devices() {
   whole_block<<<1, 64>>>(second);
   std::fill_n(values.begin(), 64, 496);
   EXPECT(to_host(second, values.size()) == values);
+
+  // Pinned memory of one device's context, in the other's stream.
+  int* pinned = nullptr;
+  CUDA_OK(cudaMallocHost(&pinned, values.size() * sizeof(int)));
+  CUDA_OK(cudaSetDevice(0));
+  CUDA_OK(cudaMemcpyAsync(pinned, first, values.size() * sizeof(int), cudaMemcpyDeviceToHost));
+  CUDA_OK(cudaStreamSynchronize(nullptr));
+  std::iota(values.begin(), values.end(), 0);
+  EXPECT(std::equal(values.begin(), values.end(), pinned));
 }
 
 __global__ void linger(float* out, int steps) {

@@ -1,7 +1,8 @@
 // An OpenCL loader that only describes devices. STAND_IN_DEVICES has a letter for each, which has its own platform:
-// c a processor, g a card, i a GPU in the processor, n NVIDIA's card, a AMD's, o a card without SPIR-V, s Sateen's own.
+// c a processor, g a card, i a GPU in the processor, n NVIDIA's card, a AMD's, o a card without SPIR-V, s Sateen's own,
+// u a card whose unified shared memory lacks the shared kind.
 #define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +42,8 @@ static cl_ulong number(char kind, cl_device_info what) {
   if (what == CL_DEVICE_VENDOR_ID) return kind == 'n' ? 0x10de : kind == 'a' ? 0x1002 : 0x8086;
   if (what == CL_DEVICE_HOST_UNIFIED_MEMORY) return kind == 'c' || kind == 'i';
   if (what == CL_DEVICE_ADDRESS_BITS) return 64;
-  if (what == CL_DEVICE_SVM_CAPABILITIES) return CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
+  if (what == CL_DEVICE_SVM_CAPABILITIES) return kind == 'u' ? 0 : CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
+  if (what == CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL) return 0;
   return what == CL_DEVICE_LOCAL_MEM_SIZE ? 65536 : 1;
 }
 
@@ -49,6 +51,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
   const char name[] = {*(char*)device, '\0'};
   if (what == CL_DEVICE_NAME || what == CL_DEVICE_VERSION) return give_text(name, room, out, size);
   if (what == CL_DEVICE_IL_VERSION) return give_text(name[0] == 'o' ? "" : "SPIR-V_1.3", room, out, size);
+  if (what == CL_DEVICE_EXTENSIONS && name[0] == 'u')
+    return give_text("cl_intel_unified_shared_memory", room, out, size);
   if (what == CL_DEVICE_EXTENSIONS)
     return give_text("cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics", room, out, size);
   const cl_ulong value = number(name[0], what);

@@ -97,6 +97,11 @@ def test_a_failed_command_is_the_devices_fault(cases, card, case):
     assert "OpenCL could not finish a queue's work" in succeed(cases, case, env=card | {"CARD_FAILS": 1}).stderr
 
 
+def test_a_failed_flush_is_the_devices_fault(cases, card):
+    done = run(cases, "plain", env=card | {"CARD_FAILS_TO_FLUSH": 1})
+    assert (done.returncode, "OpenCL could not finish a queue's work" in done.stderr) == (1, True), done.stderr
+
+
 @pytest.mark.parametrize("case", ["wide_integers", "recursion", "larger_stack", "doubles", "clock"])
 def test_what_spirv_lacks(cases, case):
     succeed(cases, case, env=opencl("intel"))
@@ -229,6 +234,10 @@ def test_naming_opencl_gives_cards_first_and_never_sateens_own_platform(devices)
 
 def test_a_device_that_is_left_out_is_named_with_its_lack(devices):
     assert "o is left out, since it lacks SPIR-V 1.3" in devices("o", "opencl").stderr
+
+
+def test_unified_shared_memory_must_have_every_kind(devices):
+    assert "u is left out, since it lacks both unified shared memory of all three" in devices("u", "opencl").stderr
 
 
 @without_gpu

@@ -84,7 +84,7 @@ void CommandQueue::give(Step step) {
   ++given_;
   if (!backlog_.empty()) return backlog_.push_back(std::move(step));
   step();
-  cl().clFlush(handle());
+  flush();
 }
 
 void CommandQueue::give_later(Step step, Step turn) {
@@ -116,12 +116,16 @@ void CommandQueue::work() {
     } catch (const std::bad_alloc&) {
       context_.fail(Error(Status::kOutOfMemory, "the host ran out of memory for a queued command"));
     }
-    cl().clFlush(handle());
+    flush();
     lock.lock();
     backlog_.pop_front();
     ++steps_done_;
     changed_.notify_all();
   }
+}
+
+void CommandQueue::flush() {
+  if (const cl_int result = cl().clFlush(handle())) context_.fail_command(result);
 }
 
 bool CommandQueue::is_idle() {
@@ -147,7 +151,7 @@ void CommandQueue::finish() {
 OwnedEvent CommandQueue::mark() {
   cl_event event = nullptr;
   check(cl().clEnqueueMarkerWithWaitList(handle(), 0, nullptr, &event), "mark a place in a queue");
-  cl().clFlush(handle());
+  flush();
   return OwnedEvent(event);
 }
 

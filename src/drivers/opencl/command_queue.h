@@ -37,6 +37,8 @@ class CommandQueue {
 
  private:
   void work();
+  /// A failure is the device's fault, since the commands may then never start.
+  void flush();
   void drop_unneeded();
 
   Context& context_;

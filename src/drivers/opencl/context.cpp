@@ -109,6 +109,11 @@ bool Context::has_made(const std::byte* address) const {
   return found && found->context == this;
 }
 
+bool Context::is_anothers(const std::byte* address) const {
+  const std::optional<Allocation> found = allocation_at(address);
+  return found && found->context != this;
+}
+
 void Context::copy(cl_command_queue queue, void* to, const void* from, size_t bytes) const {
   const auto enqueue = hardware_.usm ? hardware_.usm->clEnqueueMemcpyINTEL : cl().clEnqueueSVMMemcpy;
   check(enqueue(queue, CL_FALSE, to, from, bytes, 0, nullptr, nullptr), "copy memory");

@@ -28,6 +28,8 @@ class Context {
   static Context* owner_of(const std::byte* address);
   /// Whether this context made the memory, of whatever kind.
   bool has_made(const std::byte* address) const;
+  /// Whether another context did. No command of this one's may then name it.
+  bool is_anothers(const std::byte* address) const;
 
   void copy(cl_command_queue queue, void* to, const void* from, size_t bytes) const;
   void fill(cl_command_queue queue, void* to, uint32_t value, size_t element_bytes, size_t bytes) const;

@@ -54,7 +54,7 @@ class Inspector {
     const auto svm = ask<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES);
     hardware_.takes_host_memory = (svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
     if ((svm & CL_DEVICE_SVM_ATOMICS) != 0) hardware_.svm_flags |= CL_MEM_SVM_ATOMICS;
-    if (has("cl_intel_unified_shared_memory") && (unwanted_ & kUsm) == 0) hardware_.usm = load_usm(hardware_.platform);
+    if (has_whole_usm() && (unwanted_ & kUsm) == 0) hardware_.usm = load_usm(hardware_.platform);
     require_the_least();
     hardware_.features = features() & ~unwanted_;
     hardware_.build_options = "-cl-std=CL3.0";
@@ -80,6 +80,14 @@ class Inspector {
   bool has(std::string_view extension) const {
     return extensions_.find(fmt::format(" {} ", extension)) != std::string::npos;
   }
+  /// The extension promises device memory alone, and pinned and managed memory are its other two kinds.
+  bool has_whole_usm() const {
+    const auto reaches = [&](cl_device_info kind) {
+      return (ask<cl_bitfield>(kind) & CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL) != 0;
+    };
+    return has("cl_intel_unified_shared_memory") && reaches(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL) &&
+           reaches(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL);
+  }
   bool floats_have(cl_device_fp_config bit) const { return (ask<cl_bitfield>(CL_DEVICE_SINGLE_FP_CONFIG) & bit) != 0; }
   bool rounds_division() const { return floats_have(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT); }
 
@@ -89,7 +97,8 @@ class Inspector {
         {ask<std::string>(CL_DEVICE_IL_VERSION).find("SPIR-V_1.3") != std::string::npos, "SPIR-V 1.3"},
         {ask<cl_uint>(CL_DEVICE_ADDRESS_BITS) == 64, "64-bit addresses"},
         {ask<cl_bool>(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT) != 0, "OpenCL 3.0's generic address space"},
-        {hardware_.usm || hardware_.takes_host_memory, "both unified shared memory and fine-grained system SVM"},
+        {hardware_.usm || hardware_.takes_host_memory,
+         "both unified shared memory of all three kinds and fine-grained system SVM"},
         {floats_have(CL_FP_DENORM), "subnormal floats"},
         {ask<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) >= kLeastShared, "61 KiB of local memory"}};
     for (const auto& [is_met, need] : needs)

@@ -57,7 +57,7 @@ void queue_copy(Context& context, CommandQueue& queue, Copy copy, bool stage) {
     };
   };
   Context *const writer = Context::owner_of(copy.to), *const reader = Context::owner_of(copy.from);
-  if ((writer && writer != &context) || (reader && reader != &context) || overlaps(copy))
+  if (context.is_anothers(copy.to) || context.is_anothers(copy.from) || overlaps(copy))
     return queue.give_later({}, unless_faulty([=, kept = staged] { copy_through_host(copy, writer, reader); }));
   if (context.hardware().is_processor && copy.height * copy.depth > kFewRows)
     return queue.give_later(
