@@ -38,7 +38,7 @@ CodeObject::CodeObject(hsa::Agent agent, std::string bytes,
                 "ROCr could not load a code object: {}", hsa::describe(result));
   };
   try {
-    check(library.hsa_executable_create_alt(hsa::kFullProfile, hsa::kDefaultRounding, nullptr, &executable_));
+    check(library.hsa_executable_create_alt(hsa::kFullProfile, hsa::kRoundToNearest, nullptr, &executable_));
     for (const std::string& name : read_symbols())
       check(library.hsa_executable_agent_global_variable_define(executable_, agent, name.c_str(), resolve(name)));
     check(library.hsa_code_object_reader_create_from_memory(bytes_.data(), bytes_.size(), &reader_));

@@ -47,7 +47,7 @@ inline constexpr int kPoolAccess = 0, kNeverAllowed = 0;
 
 inline constexpr int kTimestampHertz = 3;
 inline constexpr int kLessThan = 2, kBlockedWait = 0;
-inline constexpr int kFullProfile = 1, kDefaultRounding = 0;
+inline constexpr int kFullProfile = 1, kRoundToNearest = 2;
 inline constexpr int kVariableAddress = 21, kKernelObject = 22;
 inline constexpr uint32_t kManyProducers = 0;
 

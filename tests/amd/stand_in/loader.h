@@ -104,7 +104,7 @@ hsa_status_t hsa_code_object_reader_destroy(hsa_code_object_reader_t handle) {
 hsa_status_t hsa_executable_create_alt(hsa_profile_t profile, hsa_default_float_rounding_mode_t rounding, const char*,
                                        hsa_executable_t* executable) {
   const std::scoped_lock lock(mutex);
-  REQUIRE(profile == HSA_PROFILE_FULL && rounding == HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT);
+  REQUIRE(profile == HSA_PROFILE_FULL && rounding == HSA_DEFAULT_FLOAT_ROUNDING_MODE_NEAR);
   return answer(executable, *executables.insert(new Executable).first);
 }
 
