@@ -125,7 +125,11 @@ class NvidiaDevice final : public Device {
   }
 
   void prefetch(Queue& queue, const std::byte* address, size_t bytes, bool to_host) override {
-    constexpr int kHost = -1;
+    constexpr int kHost = -1, kConcurrentManagedAccess = 89;
+    // A GPU without it, as under WSL, refuses the hint.
+    int migrates = 0;
+    check(context_.library().cuDeviceGetAttribute(&migrates, kConcurrentManagedAccess, context_.device()));
+    if (!migrates) return;
     check(context_.enter().cuMemPrefetchAsync(address, bytes, to_host ? kHost : context_.device(), stream_of(queue)));
   }
 

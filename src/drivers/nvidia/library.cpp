@@ -58,8 +58,9 @@ void Context::reset() {
   const std::scoped_lock lock(mutex_);
   if (!context_.exchange(nullptr)) return;
   library_.cuCtxSetCurrent(nullptr);
-  check(library_.cuDevicePrimaryCtxReset_v2(device_));
+  const Result result = library_.cuDevicePrimaryCtxReset_v2(device_);
   library_.cuDevicePrimaryCtxRelease_v2(device_);
+  check(result);
 }
 
 }  // namespace sateen::driver::nvidia

@@ -136,6 +136,7 @@ class NvidiaKernel final : public Kernel {
   void set(Setting setting, int value) override {
     constexpr std::array kAttributes{kMaxDynamicShared, kSharedCarveout, kLargeClusters};
     check(context_.enter().cuFuncSetAttribute(function_, kAttributes[static_cast<size_t>(setting)], value));
+    if (setting == Setting::kLargeClusters) large_clusters_ = value;
   }
 
   void launch(const Library& library, Object stream, const Launch& launch) const {
@@ -161,6 +162,8 @@ class NvidiaKernel final : public Kernel {
     Object limited = copies_.function(name_, registers_for(threads));
     for (const FunctionAttribute setting : {kMaxDynamicShared, kSharedCarveout})
       check(context_.enter().cuFuncSetAttribute(limited, setting, attribute(setting)));
+    if (const int allowed = large_clusters_; allowed != kUnset)
+      check(context_.enter().cuFuncSetAttribute(limited, kLargeClusters, allowed));
     return limited;
   }
 
@@ -177,6 +180,8 @@ class NvidiaKernel final : public Kernel {
   const std::span<const image::Parameter> parameters_;
   const int max_threads_;  ///< With no limit on its registers.
   const bool may_limit_registers_;
+  static constexpr int kUnset = -1;
+  std::atomic<int> large_clusters_ = kUnset;  ///< A GPU without clusters is never asked for it.
 };
 
 class NvidiaModule final : public Module {
