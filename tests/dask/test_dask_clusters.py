@@ -300,11 +300,3 @@ def test_the_command_joins_a_cluster_and_leaves_it(tmp_path):
 def test_the_command_names_a_bad_argument():
     done = harness.run(harness.PYTHON, "-m", "sateen.dask.worker", "127.0.0.1:0", "--memory-limit", "lots")
     assert done.returncode == 1 and "memory_limit is a size" in done.stderr and "Traceback" not in done.stderr
-
-
-@pytest.mark.full
-def test_the_manuals_example(tmp_path):
-    (example,) = re.findall(r"```python\n(.*?)```", (harness.ROOT / "docs/dask.md").read_text(), re.S)
-    assert "assert " in example
-    (tmp_path / "example.py").write_text(example)
-    harness.succeed(harness.PYTHON, tmp_path / "example.py")

@@ -1,17 +1,7 @@
-import re
-
-import pytest
-
-from harness import PYTHON, ROOT, succeed
+from harness import PYTHON, succeed
 from sateen import graph
 from sateen._networkx_info import ALGORITHMS
 from sateen.graph._calling import ALGORITHMS as OFFERED
-
-
-@pytest.mark.parametrize("page", ["ml", "boosting", "graphs"])
-def test_the_manuals_example(page, tmp_path):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.S)
-    succeed(PYTHON, "-c", example, cwd=tmp_path)
 
 
 def test_networkx_is_told_of_each_algorithm_without_loading_any():

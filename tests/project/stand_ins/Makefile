@@ -1,0 +1,2 @@
+made: app.cu
+	nvcc app.cu -o made
