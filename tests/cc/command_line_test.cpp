@@ -122,6 +122,11 @@ TEST(CommandLine, ReadsOrRefusesRandomWords) {
   EXPECT_GT(accepted, 1000);
 }
 
+TEST(CommandLine, QuotesEveryKindOfSpace) {
+  const Words words = {"a b", "a\tb", "a\nb", "a\vb", "a\fb", "a\rb"};
+  EXPECT_EQ(split_words(join_words(words)), words);
+}
+
 TEST(CommandLine, ReadsOrRefusesRandomResponseFiles) {
   const TemporaryFolder folder;
   const Words files = {folder.path() / "a", folder.path() / "b"};

@@ -62,7 +62,7 @@ std::string join_words(const Words& words) {
   std::string line;
   for (const std::string& word : words) {
     if (!line.empty()) line += ' ';
-    if (!word.empty() && word.find_first_of(" \t\n\"'\\$`&|;<>()*?#~!{}[]") == std::string::npos) {
+    if (!word.empty() && word.find_first_of(" \t\n\v\f\r\"'\\$`&|;<>()*?#~!{}[]") == std::string::npos) {
       line += word;
       continue;
     }
