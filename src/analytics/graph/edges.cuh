@@ -159,7 +159,6 @@ class Queue {
   }
   /// What was taken stays in place until more join.
   void clear() { fill(work_, size_.data, 1, taken_ = 0); }
-  Vertices all_taken() const { return {items_.data, taken_}; }
 
   /// Adds each vertex of which `picks(vertex)` holds.
   template <class Picks>
