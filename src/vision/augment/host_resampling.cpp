@@ -24,13 +24,14 @@ SATEEN_FOR_EACH_PROCESSOR void along_rows(const unsigned char* from, Size size, 
     for (int k = 0; k < kRowsAtOnce; ++k) rows[k] = from + std::min(top + k, size.height - 1) * size.width * 3;
     for (int64_t x = 0; x < width; ++x) {
       Sums sums[kRowsAtOnce] = {};
-      for (int64_t tap = 0; tap < taps; ++tap)
+      for (int64_t tap = 0; tap < taps; ++tap) {
 #pragma unroll
         for (int k = 0; k < kRowsAtOnce; ++k) {
           Four pixel;
           std::memcpy(&pixel, rows[k] + (table[x] + tap) * 3, sizeof pixel);
           sums[k] += __builtin_convertvector(pixel, Sums) * table[(tap + 1) * width + x];
         }
+      }
 #pragma unroll
       for (int k = 0; k < kRowsAtOnce; ++k) {
         const Four pixel = __builtin_convertvector((sums[k] + kHalf) >> kWeightBits, Four);

@@ -81,8 +81,8 @@ Taps like_pillow(int inputs, int outputs, Method method) {
   const double widening = std::max(scale, 1.0), radius = curve.radius * widening, narrowing = 1 / widening;
   const auto window = [&](int out) {
     const double centre = (out + 0.5) * scale;
-    return Window{std::max(static_cast<int>(centre - radius + 0.5), 0),
-                  std::min(static_cast<int>(centre + radius + 0.5), inputs)};
+    return Window{std::max(static_cast<int>(std::floor(centre - radius + 0.5)), 0),
+                  std::min(static_cast<int>(std::floor(centre + radius + 0.5)), inputs)};
   };
   return tabulated(inputs, outputs, window,
                    [&](int out, int in) { return curve.at((in - (out + 0.5) * scale + 0.5) * narrowing); });
