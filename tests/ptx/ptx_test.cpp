@@ -22,14 +22,10 @@ std::string repeated(std::string_view text, size_t count) {
   return result;
 }
 
-/// Lowers a kernel with one asm statement, and returns why it is refused, or the empty string.
+/// Why the statement is refused, or the empty string.
 std::string refusal(const std::string& text) {
-  std::string escaped;
-  for (const unsigned char c : text) escaped += c == '$' ? "$$" : fmt::format("\\{:02X}", c);
   try {
-    lower_text(R"(define ptx_kernel void @kernel(ptr %p, i32 %i) { %r = call i32 asm ")"
-               ".reg .b64 A, B, C, D; .reg .b32 a, b, c, d, e, f, t; .reg .b16 x, y, z, w; .reg .pred p, q, r;" +
-               escaped + R"(", "=r,l,r"(ptr %p, i32 %i) store i32 %r, ptr %p ret void })");
+    lower_statement(text);
   } catch (const UserError& error) {
     return error.what();
   }
