@@ -3,7 +3,7 @@ JOBS ?= $(shell nproc)
 VENV := build/venv/bin
 PYTEST := $(VENV)/pytest --numprocesses $(JOBS) --dist loadgroup
 
-.PHONY: all demo aarch64 test test-aarch64 test-full lint format clean
+.PHONY: all demo aarch64 test test-aarch64 test-address test-thread test-parsers test-full lint format clean
 .NOTPARALLEL:
 
 all:
@@ -25,6 +25,22 @@ aarch64: all
 
 test-aarch64: aarch64
 	$(PYTEST) --full tests/shipping/test_aarch64.py
+
+# The folders of the runtime's and the libraries' tests.
+SANITIZED := blas collectives devices dnn fft gemm primitives programs random soak solver sparse_library
+
+test-address test-thread: test-%: all
+	@scripts/dependencies.sh sanitizers
+	cmake --preset $* --log-level WARNING
+	cmake --build --preset $* --parallel $(JOBS)
+	ctest --test-dir build/$* --parallel $(JOBS) --output-on-failure
+	SATEEN_BUILD=build/$* $(PYTEST) $(PYTEST_FLAGS) $(addprefix tests/,$(SANITIZED))
+
+test-parsers: all
+	@scripts/dependencies.sh sanitizers
+	cmake --preset fuzz --log-level WARNING
+	cmake --build --preset fuzz --parallel $(JOBS)
+	$(PYTEST) --full tests/parsers tests/boosting/test_damaged_files.py
 
 test: all
 	@scripts/dependencies.sh test

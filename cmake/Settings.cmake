@@ -14,6 +14,7 @@ add_link_options(-fuse-ld=lld)
 
 option(SATEEN_TOOLS "Build the monitor, the doctor and the other tools that running a program does not need" ON)
 option(SATEEN_LIBRARIES "Build the maths libraries" ON)
+set(SATEEN_SANITIZER "" CACHE STRING "Build the runtime and the libraries for a sanitizer: address or thread")
 
 # For sources that are quicker to compile than their headers are to read: this many at a time, or with 0 all at once.
 # Their private names must differ.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing for one purpose. Each purpose includes those before it: demo, build, test, and then
-# either lint or aarch64. Apart from those, `opencl` installs the OpenCL runtimes that some tests need.
+# lint, sanitizers or aarch64. Apart from those, `opencl` installs the OpenCL runtimes that some tests need.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -29,6 +29,7 @@ case "${1:-}" in
   build) packages=("${demo[@]}" "${build[@]}") requirements=(build) ;;
   test) packages=("${demo[@]}" "${build[@]}" "${test[@]}") requirements=(build test) ;;
   lint) packages=("${demo[@]}" "${build[@]}" "${test[@]}" "${lint[@]}") requirements=(build test lint) ;;
+  sanitizers) packages=("${demo[@]}" "${build[@]}" "${test[@]}" libclang-rt-22-dev) requirements=(build test) ;;
   aarch64) packages=("${demo[@]}" "${build[@]}" g++-aarch64-linux-gnu qemu-user) requirements=(build test) ;;
   opencl)
     install_opencl_runtime intel intel-opencl-rt=2026.2
@@ -36,7 +37,7 @@ case "${1:-}" in
     exit
     ;;
   *)
-    echo "usage: $0 demo|build|test|lint|aarch64|opencl" >&2
+    echo "usage: $0 demo|build|test|lint|sanitizers|aarch64|opencl" >&2
     exit 2
     ;;
 esac

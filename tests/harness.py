@@ -32,11 +32,27 @@ OPENCL_RUNTIMES = {
 }
 
 
+# Only a build for a sanitizer has this. cmake/Sanitizers.cmake makes it.
+SANITIZER = BUILD / "sanitizer.so"
+
+
+def environment(program, added=None):
+    """A program that is no tool gets the sanitized libraries, if those are under test."""
+    variables = os.environ | {name: str(value) for name, value in (added or {}).items()}
+    if SANITIZER.exists() and Path(program).parent not in (Path(), BUILD / "bin"):
+        for name, first in (("LD_PRELOAD", SANITIZER.resolve()), ("LD_LIBRARY_PATH", BUILD / "lib")):
+            variables[name] = f"{first}:{variables.get(name, '')}".rstrip(":")
+        # CUDA programs leave their memory to the end of the process.
+        variables |= {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1"}
+        variables |= {"TSAN_OPTIONS": "halt_on_error=1:allocator_may_return_null=1"}
+    return variables
+
+
 def run(*command, env=None, timeout=300, **options):
     """Runs a command with `env` added to the environment, and captures its text."""
     return subprocess.run(
         [str(word) for word in command],
-        env=os.environ | {name: str(value) for name, value in (env or {}).items()},
+        env=environment(command[0], env),
         capture_output=True,
         text=True,
         errors="replace",
