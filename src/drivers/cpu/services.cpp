@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 
 #include "drivers/common/device_printf.h"
@@ -108,8 +109,9 @@ const void* bind_services(void* object, const char* symbol) {
   void* services_slot = object != nullptr ? dlsym(object, cpu_abi::kServicesSymbol) : nullptr;
   const void* address = services_slot != nullptr ? dlsym(object, symbol) : nullptr;
   if (address == nullptr) throw Error(Status::kNoCodeForDevice, "cannot load a kernel's code: {}", dlerror());
-  *static_cast<const cpu_abi::Services**>(services_slot) =
-      debugging::is_on ? &debugging::services(kServices) : &kServices;
+  // Modules that load the same code share one object.
+  std::atomic_ref(*static_cast<const cpu_abi::Services**>(services_slot))
+      .store(debugging::is_on ? &debugging::services(kServices) : &kServices);
   return address;
 }
 
