@@ -33,8 +33,8 @@ test-address test-thread: test-%: all
 	@scripts/dependencies.sh sanitizers
 	cmake --preset $* --log-level WARNING
 	cmake --build --preset $* --parallel $(JOBS)
-	ctest --test-dir build/$* --parallel $(JOBS) --output-on-failure
-	SATEEN_BUILD=build/$* $(PYTEST) $(PYTEST_FLAGS) $(addprefix tests/,$(SANITIZED))
+	ASAN_OPTIONS=handle_segv=0 TSAN_OPTIONS=handle_segv=0:report_signal_unsafe=0 ctest --test-dir build/$* --parallel $(JOBS) --output-on-failure
+	SATEEN_BUILD="$(CURDIR)/build/$*" $(PYTEST) $(PYTEST_FLAGS) $(addprefix tests/,$(SANITIZED))
 
 test-parsers: all
 	@scripts/dependencies.sh sanitizers

@@ -44,7 +44,10 @@ def environment(program, added=None):
             variables[name] = f"{first}:{variables.get(name, '')}".rstrip(":")
         # CUDA programs leave their memory to the end of the process.
         variables |= {"ASAN_OPTIONS": "detect_leaks=0:allocator_may_return_null=1"}
-        variables |= {"TSAN_OPTIONS": "halt_on_error=1:allocator_may_return_null=1"}
+        # The handler of a kernel's fault never returns, so the sanitizer would take all that follows for part of it.
+        # Nor can it see how OpenBLAS's threads wait for each other.
+        blind = "report_signal_unsafe=0:ignore_noninstrumented_modules=1"
+        variables |= {"TSAN_OPTIONS": f"halt_on_error=1:allocator_may_return_null=1:{blind}"}
     return variables
 
 

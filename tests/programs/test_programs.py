@@ -14,7 +14,7 @@ import shlex
 
 import pytest
 
-from harness import PROGRAMS, compile_program, run, succeed
+from harness import PROGRAMS, SANITIZER, compile_program, run, succeed
 from opencl_runtimes import NOT_RUN, REFUSED, is_quick, opencl
 
 SOURCES = sorted([*PROGRAMS.glob("*/*.cu"), *PROGRAMS.glob("*/*.hip")])
@@ -60,6 +60,8 @@ def test_program(source, executor, binary_of):
     said = directives(source)
     if "devices" in said and executor["SATEEN_DEVICE"] not in said["devices"].partition("(")[0]:
         pytest.skip(f"only for {said['devices']}")
+    if SANITIZER.exists() and name_of(source) == "scheduling/resources":
+        pytest.skip("it would count the sanitizer's memory and wake-ups")
     env = executor | dict(setting.split("=", 1) for setting in shlex.split(said.get("env", "")))
     if "fallback" in said and env.get("SATEEN_CPU_MODE") == "simd-only":
         done = succeed(binary_of(source), env=env | {"SATEEN_CPU_MODE": "simd", "SATEEN_REPORT": "1"})

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import EXECUTORS, PROGRAMS, SATEEN, SATEEN_CC, compile_program, has_nvidia_gpu, succeed
+from harness import EXECUTORS, PROGRAMS, SANITIZER, SATEEN, SATEEN_CC, compile_program, has_nvidia_gpu, succeed
 
 HERE = Path(__file__).parent
 GROUPS = ["lu", "cholesky", "qr", "eigen", "svd", "batches", "arguments", "capture", "generic", "rocm"]
@@ -77,6 +77,7 @@ def test_a_program_for_cusolver(tmp_path):
         succeed(built, env=EXECUTORS["nvidia"])
 
 
+@pytest.mark.skipif(SANITIZER.exists(), reason="a sanitizer forbids the binding that keeps OpenBLAS to itself")
 def test_openblas_among_a_programs_threads_and_symbols(tmp_path):
     flags = ["-I", PROGRAMS, "-lcusolver", "-lcublas", "-Xlinker", "--export-dynamic"]
     built = compile_program(HERE / "hosts.cu", tmp_path / "hosts", *flags)
