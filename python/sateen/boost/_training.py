@@ -10,8 +10,8 @@ import numpy as np
 from sateen import _boost, _teams
 from sateen import array as xp
 from sateen._boost import Loss, Team
-from sateen._estimators import Progress
 from sateen._native import Array
+from sateen._progress import Progress
 from sateen.boost import _bins
 from sateen.boost._examples import Examples
 from sateen.boost._metrics import Metric

@@ -10,7 +10,8 @@ from sateen.frame._aggregation import is_integer
 from sateen.frame._alignment import Side
 from sateen.frame._column import Column, Kind, concatenated, is_same_dtype
 from sateen.frame._dataframe import DataFrame
-from sateen.frame._fallback import Mistake, native_function, pd, require_that
+from sateen.frame._decorators import native_function
+from sateen.frame._fallback import Mistake, pd, require_that
 from sateen.frame._index import Index
 from sateen.frame._merging import Key, as_frame, assembled, keys_of
 from sateen.frame._times import unit_of

@@ -8,7 +8,8 @@ from sateen import _frame
 from sateen import array as xp
 from sateen.frame._aggregation import is_integer
 from sateen.frame._column import Column, Kind
-from sateen.frame._fallback import call, native_function, pd, require_that
+from sateen.frame._decorators import native_function
+from sateen.frame._fallback import call, pd, require_that
 from sateen.frame._reductions import quantiles
 from sateen.frame._series import Series
 from sateen.frame._values import kept_where

@@ -8,15 +8,8 @@ import numpy as np
 from sateen._native import Array
 from sateen.frame._alignment import column_for, line_of
 from sateen.frame._column import Column, Kind, rows_where
-from sateen.frame._fallback import (
-    NO_DEFAULT,
-    Mistake,
-    native,
-    pd,
-    report,
-    require_that,
-    to_host,
-)
+from sateen.frame._decorators import native
+from sateen.frame._fallback import NO_DEFAULT, Mistake, pd, report, require_that, to_host
 from sateen.frame._index import Index
 from sateen.frame._labelling import Labelling
 from sateen.frame._replacing import Replacing

@@ -7,7 +7,8 @@ from sateen import array as xp
 from sateen.frame._alignment import joined, reindexed, shared_names, union
 from sateen.frame._column import Column, Kind, is_same_dtype
 from sateen.frame._dataframe import DataFrame
-from sateen.frame._fallback import from_host, native_function, pd, require_that
+from sateen.frame._decorators import native_function
+from sateen.frame._fallback import from_host, pd, require_that
 from sateen.frame._index import Index
 from sateen.frame._series import Series
 from sateen.frame._table import Table, is_across

@@ -12,6 +12,7 @@ from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._alignment import Side, aligned, column_for, line_of, union
 from sateen.frame._column import Column, Kind, repeated, rows_where, scalar_column
 from sateen.frame._columnar import Columnar
+from sateen.frame._decorators import native
 from sateen.frame._fallback import (
     NO_DEFAULT,
     Arguments,
@@ -20,7 +21,6 @@ from sateen.frame._fallback import (
     Unsupported,
     adopt_methods,
     holds_ours,
-    native,
     pd,
     report,
     require_that,

@@ -11,7 +11,8 @@ from sateen._native import Array
 from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._aggregation import is_integer, sizes_at
 from sateen.frame._column import Column, Kind, counting, rows_where
-from sateen.frame._fallback import NO_DEFAULT, Mirror, Mistake, native, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import NO_DEFAULT, Mirror, Mistake, require_that
 from sateen.frame._grouped import Grouped
 from sateen.frame._sequences import relative_change
 from sateen.frame._series import Series

@@ -13,7 +13,8 @@ from sateen.frame import _aggregation, _tracing
 from sateen.frame._aggregation import AGGREGATES, OF_NOTHING, RUNNING, aggregate, sizes_at
 from sateen.frame._column import Column, Kind, counting, masked_dtype, rows_where
 from sateen.frame._dataframe import DataFrame
-from sateen.frame._fallback import Mistake, Unsupported, native, pd, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import Mistake, Unsupported, pd, require_that
 from sateen.frame._group_transforms import Transforms
 from sateen.frame._grouping import combinations, observed_first
 from sateen.frame._index import Index

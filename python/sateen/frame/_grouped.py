@@ -7,17 +7,8 @@ from typing import Any, Self
 from sateen import _frame
 from sateen.frame._column import Column
 from sateen.frame._dataframe import DataFrame
-from sateen.frame._fallback import (
-    Arguments,
-    Mirror,
-    Mistake,
-    Options,
-    Unsupported,
-    native,
-    pd,
-    require_that,
-    to_host,
-)
+from sateen.frame._decorators import native
+from sateen.frame._fallback import Arguments, Mirror, Mistake, Options, Unsupported, pd, require_that, to_host
 from sateen.frame._grouping import Grouping
 from sateen.frame._index import Index
 from sateen.frame._series import Series

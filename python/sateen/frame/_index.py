@@ -8,6 +8,7 @@ import numpy as np
 from sateen import _frame, _native
 from sateen._native import Array
 from sateen.frame._column import Column, Kind, counting, is_same_dtype
+from sateen.frame._decorators import native
 from sateen.frame._fallback import (
     NO_DEFAULT,
     Constructed,
@@ -16,7 +17,6 @@ from sateen.frame._fallback import (
     Unsupported,
     adopt_methods,
     from_host,
-    native,
     pd,
     require_that,
     to_host,

@@ -6,7 +6,8 @@ import numpy as np
 
 from sateen.frame._alignment import aligned, joined, line_of, matched, rows_of
 from sateen.frame._column import Column, Kind, flags_at, rows_where
-from sateen.frame._fallback import NO_DEFAULT, Mistake, native, pd, require_that, to_host
+from sateen.frame._decorators import native
+from sateen.frame._fallback import NO_DEFAULT, Mistake, pd, require_that, to_host
 from sateen.frame._index import Index
 from sateen.frame._lookup import flags_of_labels
 from sateen.frame._table import Table, as_list, index_of, is_across

@@ -10,7 +10,8 @@ from sateen._native import Array
 from sateen.frame._alignment import Side, coalesced, joined, matched
 from sateen.frame._column import Column, Kind, counting, is_same_dtype, rows_where
 from sateen.frame._dataframe import DataFrame
-from sateen.frame._fallback import Mistake, Unsupported, from_host, native_function, pd, report, require_that, warn
+from sateen.frame._decorators import native_function
+from sateen.frame._fallback import Mistake, Unsupported, from_host, pd, report, require_that, warn
 from sateen.frame._index import Index
 from sateen.frame._ordering import repeats
 from sateen.frame._series import Series

@@ -12,7 +12,8 @@ from sateen.frame import _arithmetic
 from sateen.frame._aggregation import is_integer
 from sateen.frame._alignment import reindexed
 from sateen.frame._column import Column, Kind
-from sateen.frame._fallback import Unsupported, call, native, report, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import Unsupported, call, report, require_that
 from sateen.frame._table import Table
 from sateen.frame._values import is_present, replaced
 

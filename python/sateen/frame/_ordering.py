@@ -11,7 +11,8 @@ from sateen._native import Array
 from sateen.frame._aggregation import is_integer
 from sateen.frame._alignment import line_of
 from sateen.frame._column import Column, Kind, flags_at, rows_where
-from sateen.frame._fallback import Mistake, native, pd, report, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import Mistake, pd, report, require_that
 from sateen.frame._index import Index
 from sateen.frame._table import Table, is_across
 

@@ -11,7 +11,8 @@ from sateen import array as xp
 from sateen.frame import _aggregation
 from sateen.frame._aggregation import AGGREGATES, aggregate
 from sateen.frame._column import Column, Kind, counting, masked_dtype
-from sateen.frame._fallback import Mistake, Unsupported, from_host, native, pd, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import Mistake, Unsupported, from_host, pd, require_that
 from sateen.frame._table import Table, index_of, is_across
 from sateen.frame._values import TEMPORAL, is_present, unified
 

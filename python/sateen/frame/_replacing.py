@@ -14,7 +14,8 @@ from sateen._native import Array
 from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._alignment import column_for, line_of
 from sateen.frame._column import Column, Kind, counting, is_same_dtype
-from sateen.frame._fallback import NO_DEFAULT, Mistake, Unsupported, native, pd, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import NO_DEFAULT, Mistake, Unsupported, pd, require_that
 from sateen.frame._index import Index
 from sateen.frame._table import Table
 from sateen.frame._values import (

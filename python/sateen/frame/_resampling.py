@@ -9,8 +9,9 @@ from sateen import _frame
 from sateen import array as xp
 from sateen.frame._aggregation import AGGREGATES
 from sateen.frame._column import Column, Kind
+from sateen.frame._decorators import native
 from sateen.frame._deferred import Deferred
-from sateen.frame._fallback import Mistake, Unsupported, native, pd, require_that
+from sateen.frame._fallback import Mistake, Unsupported, pd, require_that
 from sateen.frame._groupby import GroupBy
 from sateen.frame._index import Index
 from sateen.frame._values import has_missing

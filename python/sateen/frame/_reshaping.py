@@ -9,7 +9,8 @@ from sateen.frame._aggregation import AGGREGATES
 from sateen.frame._column import Column, Kind, counting
 from sateen.frame._concatenation import concat
 from sateen.frame._dataframe import DataFrame
-from sateen.frame._fallback import NO_DEFAULT, Mistake, Unsupported, call, native_function, pd, report, require_that
+from sateen.frame._decorators import native_function
+from sateen.frame._fallback import NO_DEFAULT, Mistake, Unsupported, call, pd, report, require_that
 from sateen.frame._index import Index
 from sateen.frame._series import Series
 from sateen.frame._table import Table, as_list

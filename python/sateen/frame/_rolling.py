@@ -9,13 +9,9 @@ from sateen._native import Array
 from sateen.frame._aggregation import is_integer
 from sateen.frame._column import Column, Kind, counting
 from sateen.frame._concatenation import concat
+from sateen.frame._decorators import native
 from sateen.frame._deferred import Deferred
-from sateen.frame._fallback import (
-    Unsupported,
-    native,
-    pd,
-    require_that,
-)
+from sateen.frame._fallback import Unsupported, pd, require_that
 from sateen.frame._grouped import Grouped
 from sateen.frame._times import TICKS_IN_SECOND, unit_of
 from sateen.frame._values import has_missing, is_present

@@ -9,7 +9,8 @@ from sateen._native import Array
 from sateen.frame import _aggregation, _arithmetic
 from sateen.frame._aggregation import is_integer
 from sateen.frame._column import Column, Kind, counting
-from sateen.frame._fallback import NO_DEFAULT, native, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import NO_DEFAULT, require_that
 from sateen.frame._table import Table, is_across
 from sateen.frame._values import take_or_fill
 

@@ -13,17 +13,8 @@ from sateen.frame import _accessors, _aggregation, _arithmetic
 from sateen.frame._aggregation import is_integer
 from sateen.frame._alignment import aligned, column_for, line_of, reindexed, rows_of
 from sateen.frame._column import Column, Kind, concatenated, masked_dtype, rows_where
-from sateen.frame._fallback import (
-    NO_DEFAULT,
-    Mistake,
-    adopt_methods,
-    holds_ours,
-    native,
-    pd,
-    report,
-    require_that,
-    to_host,
-)
+from sateen.frame._decorators import native
+from sateen.frame._fallback import NO_DEFAULT, Mistake, adopt_methods, holds_ours, pd, report, require_that, to_host
 from sateen.frame._host import OnHost, add_exports
 from sateen.frame._index import Index
 from sateen.frame._labelling import Labelling

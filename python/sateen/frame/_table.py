@@ -10,13 +10,13 @@ from sateen import array as xp
 from sateen._devices import Device
 from sateen._native import Array
 from sateen.frame._column import Column, Kind, taken
+from sateen.frame._decorators import native
 from sateen.frame._fallback import (
     Constructed,
     Mirror,
     Mistake,
     Unsupported,
     from_host,
-    native,
     pd,
     report,
     require_that,

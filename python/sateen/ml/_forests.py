@@ -15,7 +15,6 @@ from sateen import _boost
 from sateen import array as xp
 from sateen._boost import Criterion
 from sateen._estimators import (
-    Progress,
     dense,
     labels_for,
     refuse_unless,
@@ -26,6 +25,7 @@ from sateen._estimators import (
     take_weights,
 )
 from sateen._native import Array
+from sateen._progress import Progress
 from sateen.boost import _bins
 from sateen.boost._trees import Tree, Trees, make_rules
 from sateen.ml._base import by_class, fitting, known_features, unsupported

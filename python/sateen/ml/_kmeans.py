@@ -14,8 +14,9 @@ from sateen import _ml, _teams
 from sateen import array as xp
 from sateen._boost import Team
 from sateen._devices import Device
-from sateen._estimators import Progress, dense, result_for, take_features, take_weights, to_device, to_host
+from sateen._estimators import dense, result_for, take_features, take_weights, to_device, to_host
 from sateen._native import Array
+from sateen._progress import Progress
 from sateen._teams import gathered, total
 from sateen.ml._base import fitting, known_features, standardised, transformed
 from sateen.ml._scaling import moments_of

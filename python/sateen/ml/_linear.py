@@ -10,17 +10,9 @@ from sklearn.exceptions import ConvergenceWarning
 
 from sateen import _ml
 from sateen import array as xp
-from sateen._estimators import (
-    Progress,
-    dense,
-    result_for,
-    seed_from,
-    take_features,
-    take_targets,
-    take_weights,
-    to_device,
-)
+from sateen._estimators import dense, result_for, seed_from, take_features, take_targets, take_weights, to_device
 from sateen._native import Array
+from sateen._progress import Progress
 from sateen.ml._base import centred_runs, fitting, known_features, standardised, unsupported
 from sateen.ml._scaling import moments_of
 

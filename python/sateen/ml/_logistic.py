@@ -10,7 +10,6 @@ from sklearn.exceptions import ConvergenceWarning
 
 from sateen import array as xp
 from sateen._estimators import (
-    Progress,
     dense,
     labels_for,
     refuse_unless,
@@ -21,6 +20,7 @@ from sateen._estimators import (
     to_device,
 )
 from sateen._native import Array
+from sateen._progress import Progress
 from sateen.array.sparse import csr_array
 from sateen.ml._base import by_class, fitting
 from sateen.ml._linear import decisions

@@ -17,7 +17,6 @@ from sklearn.utils.validation import check_is_fitted
 from sateen import _ml
 from sateen import array as xp
 from sateen._estimators import (
-    Progress,
     dense,
     labels_for,
     refuse_unless,
@@ -29,6 +28,7 @@ from sateen._estimators import (
     to_device,
 )
 from sateen._native import Array
+from sateen._progress import Progress
 from sateen.ml._base import by_class, fitting, known_features, runs_of, standardised
 
 ROWS_AT_ONCE = 512

@@ -7,7 +7,8 @@ from sateen import array as xp
 from sateen.frame._accessors.base import Accessor
 from sateen.frame._casts import recoded
 from sateen.frame._column import Column, Kind
-from sateen.frame._fallback import native, pd, to_host
+from sateen.frame._decorators import native
+from sateen.frame._fallback import pd, to_host
 
 if TYPE_CHECKING:
     from sateen.frame._series import Series

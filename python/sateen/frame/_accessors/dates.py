@@ -10,7 +10,8 @@ from sateen._native import Array
 from sateen.frame import _times
 from sateen.frame._accessors.base import Accessor
 from sateen.frame._column import STRING, Column, Kind
-from sateen.frame._fallback import Unsupported, from_host, native, pd, report, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import Unsupported, from_host, pd, report, require_that
 from sateen.frame._times import DAY, on_the_wall, part_of, rate_of
 
 if TYPE_CHECKING:

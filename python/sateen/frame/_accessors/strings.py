@@ -15,7 +15,8 @@ from sateen.frame._accessors import characters
 from sateen.frame._accessors.base import Accessor
 from sateen.frame._aggregation import is_integer
 from sateen.frame._column import Column, Kind, chosen, masked_dtype
-from sateen.frame._fallback import NO_DEFAULT, native, pd, report, require_that
+from sateen.frame._decorators import native
+from sateen.frame._fallback import NO_DEFAULT, pd, report, require_that
 from sateen.frame._patterns import Pattern, finished
 
 if TYPE_CHECKING:
