@@ -47,6 +47,8 @@ def test_any_input_is_read_or_refused(seeds, tmp_path):
     for number, seed in enumerate(seeds(tmp_path)):
         (corpus / str(number)).write_bytes(seed)
     runs = RUNS[seeds.__name__] * int(os.environ.get("FUZZ_TIMES", "1"))
-    done = run(fuzzer, "-seed=1", f"-runs={runs}", "-timeout=20", corpus, cwd=tmp_path, timeout=None)
+    # A process inherits its parent's peak of memory, so the limit is on each allocation.
+    limits = ["-timeout=20", "-rss_limit_mb=0", "-malloc_limit_mb=2048"]
+    done = run(fuzzer, "-seed=1", f"-runs={runs}", *limits, corpus, cwd=tmp_path, timeout=None)
     assert done.returncode == 0, done.stderr[-5000:]
     assert f"Done {runs} runs" in done.stderr
