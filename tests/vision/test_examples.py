@@ -1,10 +1,13 @@
 """The gallery's programs, at small sizes. Each checks itself."""
 
 import re
+import runpy
 import shutil
 
 import numpy as np
+import onnxruntime
 import pytest
+from PIL import Image
 
 from harness import PYTHON, ROOT, compile_program, succeed
 from sateen import vision
@@ -41,7 +44,20 @@ def test_the_live_view(tmp_path):
     assert "experiment" in succeed("xvfb-run", "--auto-servernum", program, 20, 80, cwd=tmp_path).stdout
 
 
+def guesses_without_sateen(path):
+    example = runpy.run_path(EXAMPLES / "resnet18.py")
+    photo = Image.open(path).convert("RGB")
+    photo = photo.resize([256 * side // min(photo.size) for side in photo.size], Image.Resampling.BICUBIC)
+    left, top = ((side - 224) // 2 for side in photo.size)
+    x = (np.asarray(photo)[top : top + 224, left : left + 224] / 255 - [0.485, 0.456, 0.406]) / [0.229, 0.224, 0.225]
+    session = onnxruntime.InferenceSession(example["resnet18"]().SerializeToString())
+    (logits,) = session.run(None, {"image": x.transpose(2, 0, 1)[None].astype("float32")})
+    names = example["class_names"]()
+    return [names[k] for k in np.argsort(-logits[0])[:5]]
+
+
 def test_a_pretrained_network_gives_onnx_runtimes_logits(tmp_path):
     output = succeed(PYTHON, EXAMPLES / "classify.py", FILES["portrait"], cwd=tmp_path).stdout
-    assert "military uniform" in output and float(re.search(r"within (\S+)", output)[1]) < 1e-3
+    assert re.findall(r"%  (.*)", output) == guesses_without_sateen(FILES["portrait"])
+    assert float(re.search(r"within (\S+)", output)[1]) < 1e-3
     assert vision.load(tmp_path / "classified.png").shape == (540, 960, 3)
