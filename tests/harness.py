@@ -20,6 +20,8 @@ EXECUTORS = {
     "reference": {"SATEEN_DEVICE": "cpu", "SATEEN_CPU_MODE": "reference"},
     "nvidia": {"SATEEN_DEVICE": "nvidia"},
 }
+# The CPU runs the libraries' kernels for GPUs.
+PORTABLE = EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "portable"}
 
 OPENCL_RUNTIMES = {
     name: {
@@ -69,6 +71,11 @@ def succeed(*command, **options):
     done = run(*command, **options)
     assert done.returncode == 0, f"{' '.join(done.args)} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
     return done
+
+
+def pass_with(env, file, *options, timeout=1500):
+    """Runs a file's tests on the device that the variables choose. The settings in conftest.py would undo that."""
+    succeed(PYTHON, "-m", "pytest", "-q", "--noconftest", ROOT / "tests" / file, *options, env=env, timeout=timeout)
 
 
 def compile_program(source, output, *flags, **options):

@@ -1,6 +1,8 @@
 """Each expression gives what pandas gives, with no fallback, on tables with awkward values."""
 # ruff: noqa: E501
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import sateen.frame
@@ -109,3 +111,42 @@ def test_expression(case, tables, monkeypatch):
     if case in WITH_ROWS and len(hosts["df"]) < 2:
         pytest.skip("needs rows")
     check(case, hosts | {"limit": -1}, ours | {"limit": -1})
+
+
+@pytest.mark.parametrize("repeats", [False, True])
+@pytest.mark.parametrize(
+    "case",
+    [
+        "df.groupby(keys, sort=False).v.sum()",
+        "df.groupby(keys, dropna=False).v.agg(['size', 'max'])",
+        "df.drop_duplicates(keys)",
+        "df.merge(other, on=keys, how='left')",
+        "df.merge(other, on=keys, how='outer')",
+    ],
+)
+def test_keys_too_wide_for_one_word(case, repeats, monkeypatch):
+    monkeypatch.setenv("SATEEN_FALLBACK", "error")
+    rng, keys = np.random.default_rng(0), list("abcdefg")
+    rows = pd.DataFrame(rng.integers(2**30, size=(600, len(keys))), columns=keys)
+    # These differ from others in one key alone.
+    for k, key in enumerate(keys):
+        rows.iloc[300 + k] = rows.iloc[k] + (rows.columns == key)
+    if repeats:
+        rows = pd.concat([rows, rows[::3]], ignore_index=True).astype("Int64")
+        rows = rows.mask(rng.random(rows.shape) < 0.02)
+    rows["v"] = np.arange(len(rows))
+    hosts = {"df": rows[200:], "other": rows[:400]}
+    ours = {name: sateen.frame.from_pandas(host) for name, host in hosts.items()}
+    check(case, hosts | {"keys": keys}, ours | {"keys": keys})
+
+
+@pytest.mark.parametrize("first", [0, 100])
+@pytest.mark.parametrize("how", ["inner", "left", "outer"])
+def test_many_categories_in_another_order(first, how, monkeypatch):
+    monkeypatch.setenv("SATEEN_FALLBACK", "error")
+    rng, words = np.random.default_rng(0), np.array([f"wörd {k:x}" for k in range(1000)])
+    df, other = (
+        pd.DataFrame({"c": pd.Categorical.from_codes(rng.integers(-1, 900, 700), rng.permutation(some)), name: 1})
+        for name, some in (("a", words[:900]), ("b", words[first : first + 900]))
+    )
+    check(f"df.merge(other, on='c', how='{how}')", {"df": df, "other": other})

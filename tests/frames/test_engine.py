@@ -6,7 +6,7 @@ import pytest
 import sateen
 import sateen.frame
 from frames.comparing import check, table
-from harness import EXECUTORS, OPENCL_RUNTIMES, ROOT, compile_program, has_nvidia_gpu, succeed
+from harness import EXECUTORS, OPENCL_RUNTIMES, PORTABLE, ROOT, compile_program, has_nvidia_gpu, pass_with, succeed
 from opencl_runtimes import opencl
 
 pytestmark = pytest.mark.xdist_group("frame engine")
@@ -25,7 +25,7 @@ def test_on_the_host(program, rows):
 
 @pytest.mark.full
 def test_the_kernels_for_gpus_on_the_cpu(program):
-    succeed(program, 40_000, env=EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "portable"}, timeout=900)
+    succeed(program, 40_000, env=PORTABLE, timeout=900)
 
 
 @pytest.mark.full
@@ -74,10 +74,21 @@ def test_rows_past_32_bits():
 
 
 @pytest.mark.parametrize("code", ["x.sort_values('at')", "y.merge(x, 'left', 'at')", "y.merge(x, 'inner', 'at')"])
-def test_rows_in_no_order_from_a_table_past_the_caches(code):
+@pytest.mark.parametrize("rows", [50_000, pytest.param(400_000, marks=pytest.mark.full)])
+def test_rows_in_no_order_from_a_table_past_the_caches(code, rows):
     rng = np.random.default_rng(0)
-    x = table(1000, 0).sample(50_000, replace=True, random_state=0, ignore_index=True)
+    x = table(1000, 0).sample(rows, replace=True, random_state=0, ignore_index=True)
     x = x.assign(
         at=rng.permutation(len(x)), **{f"byte{k}": rng.integers(99, size=len(x), dtype="int8") for k in range(20)}
     )
     check(code, {"x": x, "y": x[["at"]].sample(frac=1, random_state=1) + 500})
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("place", ["portable", "nvidia"])
+def test_the_kernels_for_gpus_on_tables_that_take_other_ways(place):
+    if place == "nvidia" and not has_nvidia_gpu():
+        pytest.skip("no NVIDIA GPU")
+    env = EXECUTORS.get(place, PORTABLE)
+    pass_with(env, "frames/test_engine.py", "-k", "past_the_caches and 400000")
+    pass_with(env, "frames/test_against_pandas.py", "-k", "too_wide or many_categories")

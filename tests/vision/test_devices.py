@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import EXECUTORS, OPENCL_RUNTIMES, PYTHON, ROOT, has_nvidia_gpu, succeed
+from harness import EXECUTORS, OPENCL_RUNTIMES, PORTABLE, has_nvidia_gpu, pass_with
 from opencl_runtimes import opencl
 
 pytestmark = pytest.mark.full
@@ -13,21 +13,5 @@ pytestmark = pytest.mark.full
 def test_the_other_tests_pass_there_too(place, part):
     if place == "nvidia" and not has_nvidia_gpu():
         pytest.skip("no NVIDIA GPU")
-    env = (
-        opencl(place)
-        if place in OPENCL_RUNTIMES
-        else EXECUTORS.get(place, EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "portable"})
-    )
-    # The settings in conftest.py would undo the choice of a device.
-    succeed(
-        PYTHON,
-        "-m",
-        "pytest",
-        "-q",
-        "--noconftest",
-        "-m",
-        "not full",
-        ROOT / f"tests/vision/test_{part}.py",
-        env=env,
-        timeout=1500,
-    )
+    env = opencl(place) if place in OPENCL_RUNTIMES else EXECUTORS.get(place, PORTABLE)
+    pass_with(env, f"vision/test_{part}.py", "-m", "not full")

@@ -15,7 +15,7 @@ from sateen.frame._fallback import Mistake, Unsupported, from_host, pd, report, 
 from sateen.frame._index import Index
 from sateen.frame._ordering import repeats
 from sateen.frame._series import Series
-from sateen.frame._values import TEMPORAL, recoded, unified
+from sateen.frame._values import TEMPORAL, have_same_categories, recoded, unified
 
 _KINDS = ("inner", "left", "right", "outer", "cross", "left_anti", "right_anti", "left_semi")
 # Which sides must have no key twice.
@@ -70,7 +70,7 @@ def _comparable(key: Key) -> Key:
     if is_same_dtype(a.dtype, b.dtype):
         require_that(a.kind is not Kind.HOST, a.dtype)
         return key
-    if a.kind is b.kind is Kind.CATEGORY and a.dtype == b.dtype:
+    if a.kind is b.kind is Kind.CATEGORY and have_same_categories(a, b):
         return key._replace(right=recoded(b, a.dtype))
     if a.is_numeric and b.is_numeric and "b" not in (a.dtype.kind, b.dtype.kind):
         reals = [each for each in (a, b) if each.dtype.kind == "f"]

@@ -22,6 +22,9 @@ from sateen.frame._column import (
 )
 from sateen.frame._fallback import Unsupported, pd, require_that
 
+# pandas makes an object of each string that it looks up, which costs more than our join beyond so many.
+_FEW_CATEGORIES = 500
+
 TEMPORAL = (Kind.TIME, Kind.DURATION)
 
 
@@ -77,12 +80,30 @@ def kept_where(column: Column, keeps: Array) -> Column:
     return column.like(column.data.masked(keeps))
 
 
+def _places_among(categories: Any, wanted: Any, device: int) -> Array:
+    """Of each that is wanted, or -1, and then one more -1."""
+    if categories.dtype == wanted.dtype == "str" and len(categories) > _FEW_CATEGORIES:
+        own, others = (Column.from_pandas(each, device).data for each in (wanted, categories))
+        places = _frame.join([own], [others], _frame.Join.left)[1]
+        assert places is not None
+        return xp.concat([places, xp.full(1, -1, device=device)])
+    return _native.upload(np.append(categories.get_indexer(wanted), -1), device)
+
+
+def have_same_categories(a: Column, b: Column) -> bool:
+    """As pandas compares dtypes, so that unordered categories may be in any order."""
+    own, other = a.dtype.categories, b.dtype.categories
+    if a.dtype.ordered or b.dtype.ordered or not own.dtype == other.dtype == "str" or len(own) <= _FEW_CATEGORIES:
+        return bool(a.dtype == b.dtype)
+    return len(own) == len(other) and bool((_places_among(own, other, a.data.device)[:-1] >= 0).all())
+
+
 def recoded(column: Column, dtype: Any) -> Column:
     """Categories with another dtype's codes. One that it lacks gets -1, and is not missing."""
     if is_same_dtype(column.dtype, dtype):
         return column
-    places = np.append(dtype.categories.get_indexer(column.dtype.categories), -1)
-    codes = _native.upload(places.astype(pd.Categorical([], dtype=dtype).codes.dtype), column.data.device)
+    places = _places_among(dtype.categories, column.dtype.categories, column.data.device)
+    codes = places.astype(pd.Categorical([], dtype=dtype).codes.dtype)
     present = column.present()
     own = column.values if present is None else xp.where(present, column.values, 0)
     return Column(_frame.Column(_frame.Column(codes).gather(own, False).values, column.data.validity), dtype)

@@ -126,21 +126,19 @@ Coding encode(const Work& work, const Columns& keys, const Columns& others, bool
   const uint64_t most = 2 * keys[0].size() + (has_others ? others[0].size() / 16 : 0) + 1024;
   const uint64_t most_digit = keys.size() == 1 ? most : std::max<uint64_t>(most, INT32_MAX);
   const bool may_lack = !counts_nulls && std::ranges::any_of(keys, can_be_missing);
-  std::vector<Coding> digits;
+  std::vector<Coding> digits, parts;
   int64_t count = 1;
   for (size_t k = 0; k < keys.size(); ++k) {
     Coding digit =
         of_column(work, keys[k], has_others ? std::optional(others[k]) : std::nullopt, counts_nulls, most_digit);
-    const auto overflows = [&] { return digit.own.count() > 0 && count > INT64_MAX / digit.own.count(); };
-    if (overflows() || digits.size() == kMostDigits) digits = {combined(work, digits, has_others)};
-    if (overflows()) digits = {packed(work, digits[0], has_others, may_lack)}, count = digits[0].own.count();
-    if (overflows())
-      fail(Cause::kValue, "two keys have {} and {} values, whose pairs 63 bits cannot number", count,
-           digit.own.count());
+    const bool overflows = digit.own.count() > 0 && count > INT64_MAX / digit.own.count();
+    if (overflows || digits.size() == kMostDigits) digits = {combined(work, digits, has_others)};
+    if (overflows) parts.push_back(digits[0]), digits.clear(), count = 1;
     count *= digit.own.count();
     digits.push_back(std::move(digit));
   }
   const Coding coding = combined(work, std::exchange(digits, {}), has_others);
+  if (!parts.empty()) return parts.push_back(coding), by_hashing(work, parts, has_others, may_lack);
   return std::cmp_greater(count, most + 1) ? packed(work, coding, has_others, may_lack) : coding;
 }
 

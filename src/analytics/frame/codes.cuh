@@ -54,6 +54,9 @@ Coding encode(const Work& work, const Columns& keys, const Columns& others, bool
 /// Numbers the distinct keys by their first rows. The keys are strings, or numbers of one type.
 Coding by_hashing(const Work& work, const Column& own, const std::optional<Column>& other, bool counts_nulls);
 
+/// The same for keys too wide for a word, which come as several codes. A row that lacks one of those gets no code.
+Coding by_hashing(const Work& work, const std::vector<Coding>& parts, bool has_others, bool may_lack);
+
 /// Where codes are written: in 32 bits, if those are enough.
 struct CodeStore {
   void* data;

@@ -174,7 +174,62 @@ Coding of_strings(const Work& work, const Column& own, const std::optional<Colum
   }
 }
 
+/// One table's side of each part of a wide key.
+struct Parts {
+  Parts(const Work& work, const std::vector<Coding>& parts, Codes Coding::* side) : rows((parts[0].*side).rows) {
+    std::vector<Codes::Reader> list;
+    for (const Coding& part : parts) list.push_back((part.*side).read(work));
+    const Held<Codes::Reader> sent = to_device(work, list);
+    held = sent.array, key = {sent.data, std::ssize(list)};
+  }
+
+  Column words(const Work& work, uint64_t seed, bool may_lack) const {
+    const auto hash = [seed, key = key](int64_t i) {
+      uint64_t word = seed;
+      for (int64_t k = 0; k < key.count; ++k) word = mixed(word ^ key.parts[k][i]) + seed;
+      return word;
+    };
+    const auto is_whole = [key = key](int64_t i) {
+      int64_t signs = 0;
+      for (int64_t k = 0; k < key.count; ++k) signs |= key.parts[k][i];
+      return signs >= 0;
+    };
+    return {tabulate<uint64_t>(work, rows, Type::kUint64, hash), may_lack ? bitmap(work, rows, is_whole) : Array()};
+  }
+
+  /// Whether each row has the key of its code's first row among the models.
+  bool match(const Work& work, const Codes& codes, const Parts& models, const Array& firsts) const {
+    const Array differs = zeros(work, 1, Type::kUint64);
+    each_row(work, rows,
+             [key = key, model = models.key, code = CodeStore::of(work, codes.column.values),
+              first = work.read<int64_t>(firsts), flag = work.write<uint64_t>(differs)](int64_t i) {
+               for (int64_t k = 0; code[i] >= 0 && k < key.count; ++k)
+                 if (key.parts[k][i] != model.parts[k][first[code[i]]]) shared_store(flag, 1);
+             });
+    return !fetch(differs);
+  }
+
+  int64_t rows;
+  Array held;
+  struct {
+    const Codes::Reader* parts;
+    int64_t count;
+  } key{};
+};
+
 }  // namespace
+
+Coding by_hashing(const Work& work, const std::vector<Coding>& parts, bool has_others, bool may_lack) {
+  const Parts own(work, parts, &Coding::own), other(work, parts, &Coding::other);
+  for (uint64_t seed = mixed(1);; seed = mixed(seed)) {
+    Coding coding = of_words(work, own.words(work, seed, may_lack),
+                             has_others ? std::optional(other.words(work, seed, true)) : std::nullopt, false);
+    const Array& firsts = coding.own.firsts;
+    if ((firsts.size() == own.rows || own.match(work, coding.own, own, firsts)) &&
+        (!has_others || other.match(work, coding.other, own, firsts)))
+      return coding;
+  }
+}
 
 Coding by_hashing(const Work& work, const Column& own, const std::optional<Column>& other, bool counts_nulls) {
   return own.is_string() ? of_strings(work, own, other, counts_nulls) : of_words(work, own, other, counts_nulls);
