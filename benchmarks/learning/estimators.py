@@ -42,9 +42,9 @@ CASES = {
     "PCA": Case("sklearn.decomposition", "transform", 64, 1, {"n_components": 8}),
     "TruncatedSVD": Case("sklearn.decomposition", "transform", 64, 1, {"n_components": 8, "random_state": 0}),
     "KMeans": Case("sklearn.cluster", "clusters", 32, 1, {"n_clusters": 50, "max_iter": 30, "random_state": 0}),
-    "DBSCAN": Case("sklearn.cluster", "density", 3, 0.3, {"eps": 0.05}),
-    "KNeighborsRegressor": Case("sklearn.neighbors", "regression", 4),
-    "KNeighborsClassifier": Case("sklearn.neighbors", "classes", 32, 0.1),
+    "DBSCAN": Case("sklearn.cluster", "density", 3, 0.3, {"eps": 0.05, "n_jobs": -1}),
+    "KNeighborsRegressor": Case("sklearn.neighbors", "regression", 4, 1, {"n_jobs": -1}),
+    "KNeighborsClassifier": Case("sklearn.neighbors", "classes", 32, 0.1, {"n_jobs": -1}),
     "SVC": Case("sklearn.svm", "classes", 32, 0.02),
     "SVR": Case("sklearn.svm", "regression", 32, 0.02),
     "RandomForestClassifier": Case(
@@ -102,7 +102,9 @@ def measure(make: Callable[[], Any], task: str, x: Any, y: Any, unseen: Any, tru
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=float, default=1e6)
-    parser.add_argument("--whole", action="store_true", help="give the slow estimators all of those rows too")
+    parser.add_argument(
+        "--whole", action="store_true", help="give the slow estimators all of those rows too, but for SVMs"
+    )
     parser.add_argument("--alone", action="store_true", help="leave the originals out")
     parser.add_argument("names", nargs="*", default=list(CASES))
     given, ratios = parser.parse_args(), []
@@ -113,7 +115,9 @@ def main() -> None:
     )
     for name in given.names:
         case = CASES[name]
-        x, y, unseen, truth = make_data(case, int(given.rows * (1 if given.whole else case.share)))
+        # scikit-learn's SVMs would take hours for a million rows.
+        is_whole = given.whole and case.module != "sklearn.svm"
+        x, y, unseen, truth = make_data(case, int(given.rows * (1 if is_whole else case.share)))
 
         def maker(module: str, name: str = name, case: Case = case) -> Callable[[], Any]:
             return lambda: getattr(importlib.import_module(module), name)(**case.parameters)

@@ -30,6 +30,9 @@ results = {
     "ranking": boost.XGBRanker(**sampled).fit(x, classes, qid=np.arange(len(x)) // 40).get_booster().save_raw(),
     "k-means": ml.KMeans(9, random_state=0, **spread).fit(points).labels_,
     "forest": ml.RandomForestClassifier(2, random_state=0, min_samples_leaf=2).fit(x, classes).predict_proba(x),
+    "forest of many classes": ml.RandomForestClassifier(2, random_state=0, criterion="entropy", max_depth=5)
+    .fit(x, (3 * signal).astype(int) % 19)
+    .predict_proba(x),
     "regression forest": ml.RandomForestRegressor(2, random_state=0, max_depth=7).fit(x, signal).predict(x),
     "neighbours": ml.NearestNeighbors().fit(points).kneighbors(points[:300] + 1)[0],
     "dbscan": ml.DBSCAN(0.2).fit(points[:, :3]).labels_,

@@ -2,11 +2,12 @@
 
 import pytest
 
-from harness import EXECUTORS, PYTHON, ROOT, has_nvidia_gpu, succeed
+from harness import EXECUTORS, PORTABLE, PYTHON, ROOT, has_nvidia_gpu, pass_with, succeed
+from opencl_runtimes import opencl
 
 SCRIPT = ROOT / "tests/analytics/fingerprints.py"
 KERNELS = [
-    pytest.param(EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "portable"}, marks=pytest.mark.full, id="portable"),
+    pytest.param(PORTABLE, marks=pytest.mark.full, id="portable"),
     pytest.param(
         EXECUTORS["nvidia"], marks=pytest.mark.skipif(not has_nvidia_gpu(), reason="no NVIDIA GPU"), id="nvidia"
     ),
@@ -23,6 +24,11 @@ def test_a_seed_gives_the_same_bits_on_every_device(on_the_host, variables):
     assert succeed(PYTHON, SCRIPT, env=variables, timeout=1800).stdout == on_the_host
 
 
+@pytest.mark.full
+def test_and_on_an_opencl_device(on_the_host):
+    assert succeed(PYTHON, SCRIPT, env=opencl("intel"), timeout=1800).stdout == on_the_host
+
+
 @pytest.mark.parametrize(("count", "learner"), [(3, "data"), (2, "feature")])
 def test_a_team_gives_one_devices_bits(on_the_host, count, learner):
     assert (
@@ -35,15 +41,4 @@ def test_a_team_gives_one_devices_bits(on_the_host, count, learner):
     "tests", ["graphs/test_algorithms.py", "boosting/test_training.py", "learning/test_against_sklearn.py"]
 )
 def test_the_other_tests_pass_there_too(variables, tests):
-    succeed(
-        PYTHON,
-        "-m",
-        "pytest",
-        "-q",
-        "--noconftest",
-        "-m",
-        "not full",
-        ROOT / "tests" / tests,
-        env=variables,
-        timeout=3600,
-    )
+    pass_with(variables, tests, "-m", "not full", timeout=3600)

@@ -4,6 +4,8 @@ import math
 import numbers
 import os
 import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from sateen import _boost
 from sateen import array as xp
 from sateen._boost import Criterion
+from sateen._devices import Stream
 from sateen._estimators import (
     dense,
     labels_for,
@@ -31,6 +34,7 @@ from sateen.boost._trees import Tree, Trees, make_rules
 from sateen.ml._base import by_class, fitting, known_features, unsupported
 
 FORMS: dict[str, Any] = {"dtypes": [np.float32], "allow_nan": True, "sparse": "densify"}
+MOST_THREADS = 16
 
 
 def _count(given: float, of: int, least: int) -> int:
@@ -58,6 +62,25 @@ def _dependence(tree: Tree, grid: Any, places: Any) -> Any:
             both[both > 0],
         )
     return found
+
+
+def _side_by_side(grow: Callable[[list[int]], list[Tree]], seeds: list[int], x: Array) -> Iterator[list[Tree]]:
+    """The CPU device gives a tree to each worker. Another's trees are steered by the host, with a thread for each."""
+    cores = len(os.sched_getaffinity(0))
+    if x.device.kind == "cpu":
+        at_once = cores * (4 if len(x) < 100_000 else 1)
+        yield from (grow(seeds[first : first + at_once]) for first in range(0, len(seeds), at_once))
+        return
+
+    def on_own_stream(seed: int) -> list[Tree]:
+        with Stream(x.device, non_blocking=True):
+            return grow([seed])
+
+    pool = ThreadPoolExecutor(max(min(cores, MOST_THREADS, x.device.free_bytes // (2**30 + 32 * len(x))), 1))
+    try:
+        yield from pool.map(on_own_stream, seeds)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 class Forest:
@@ -133,14 +156,19 @@ class Forest:
         fresh = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators).tolist()
         self._seeds = [*(self._seeds if trees else []), *fresh[len(trees) :]]
         binned, features = _bins.binned(x, weights), self._drawn_features(x.shape[1])
-        at_once = (os.cpu_count() or 1) * (4 if len(x) < 100_000 else 1) if x.device.kind == "cpu" else 1
+
+        def grow(seeds: list[int]) -> list[Tree]:
+            found = [
+                Tree.of(each)
+                for each in _boost.grow_forest(binned, targets, classes, weights, draws, rules, features, seeds)
+            ]
+            for tree in found if offset else ():
+                tree.values = tree.values + offset
+            return found
+
         with Progress(type(self).__name__, self.n_estimators, verbose=self.verbose) as progress:
-            for first in range(len(trees), self.n_estimators, at_once):
-                for grown in _boost.grow_forest(
-                    binned, targets, classes, weights, draws, rules, features, self._seeds[first : first + at_once]
-                ):
-                    trees.append(Tree.of(grown))
-                    trees[-1].values = trees[-1].values + offset
+            for some in _side_by_side(grow, self._seeds[len(trees) :], x):
+                trees += some
                 progress.update(len(trees))
         self._trees, self.n_outputs_ = Trees(trees, x.shape[1], outputs, outputs), 1
         return self._out_of_bag(x, draws, weights) if self.oob_score else None

@@ -3,6 +3,7 @@
 #include <cfloat>
 
 #include "analytics/items.cuh"
+#include "libs/array/reductions.h"
 #include "libs/array/sorting.h"
 
 namespace sateen::analytics::boost {
@@ -42,6 +43,43 @@ void fill_bins(const Work& work, const T* x, const double* cuts, const uint8_t* 
   host_computes(work) ? fill_runs.template operator()<64>() : fill_runs.template operator()<1>();
 }
 
+/// `values` has `count` sorted ones for each feature, with NaN last, and `mass(i)` is an integer.
+template <class Mass>
+void cut_evenly(const Work& work, const double* values, int64_t features, int64_t count, const Mass& mass, int most,
+                double* cuts) {
+  const int64_t size = features * count;
+  const Array held_masses = starts_of(work, size, [=](int64_t i) { return values[i] == values[i] ? mass(i) : 0; });
+  const Array held_runs = starts_of(work, size, [=](int64_t i) {
+    return values[i] == values[i] && (i == 0 || values[i] != values[i - 1] || i % count == 0);
+  });
+  const int64_t *const masses = work.read<int64_t>(held_masses), *const runs = work.read<int64_t>(held_runs);
+  // Where each run of equal values begins.
+  const auto [held_firsts, firsts] = unset<int64_t>(work, size + 1);
+  each_row(work, size + 1, [=](int64_t i) {
+    if (i == size || runs[i + 1] > runs[i]) firsts[runs[i]] = i;
+  });
+  each_row(
+      work, features,
+      [=](int64_t f) {
+        const auto before = [&](int64_t run) { return masses[firsts[run]]; };
+        const int64_t end = runs[(f + 1) * count];
+        // A bin ends once it has its share of what is left, or before a value that is a share by itself.
+        for (int64_t made = 0, first = runs[f * count]; made + 1 < most && first < end; ++made) {
+          const int64_t taken = before(first), twice_share = 2 * (before(end) - taken) / (most - made);
+          int64_t next = first + 1;
+          for (int64_t high = end; next < high;) {
+            const int64_t run = (next + high) / 2;
+            if (end - run < most - made || before(run) + before(run + 1) - 2 * taken > twice_share)
+              high = run;
+            else
+              next = run + 1;
+          }
+          if ((first = next) < end) cuts[f * kBins + made] = between(values[firsts[next] - 1], values[firsts[next]]);
+        }
+      },
+      16 * kBins);
+}
+
 }  // namespace
 
 Array find_cuts(const Array& sample, const std::optional<Array>& weights, int most) {
@@ -51,34 +89,21 @@ Array find_cuts(const Array& sample, const std::optional<Array>& weights, int mo
   const int64_t features = sample.shape[0], count = sample.shape[1];
   const Array held_order = weights ? libs::array::dense(argsort(sample, 1, false)) : Array{},
               sorted = libs::array::dense(sort(sample, 1, false));
-  const double *const values = elements_of<double>(work, sorted, "the sample"), *const weight =
-                                                                                    weights ? elements_of<double>(
-                                                                                                  work, *weights,
-                                                                                                  "the weights", count)
-                                                                                            : nullptr;
+  const double* const values = elements_of<double>(work, sorted, "the sample");
+  const double* const weight = weights ? elements_of<double>(work, *weights, "the weights", count) : nullptr;
+  // Weights become whole numbers, whose running sum is the same on every device.
+  const double heaviest = weight && count ? item_of(extreme(libs::array::Reduction::kMaximum, *weights, {})).real : 1;
+  const double scale = std::ldexp(1, 29 - std::ilogb(std::max(heaviest, 1e-290)));
   const int64_t* const order = work.read<int64_t>(held_order);
   const auto [held, cuts] = filled<double>(work, features * kBins, HUGE_VAL);
-  each_row(
-      work, features,
-      [=](int64_t f) {
-        const double* const value = values + f * count;
-        const auto mass = [&](int64_t i) { return weight ? weight[order[f * count + i]] : 1; };
-        int64_t present = 0, distinct = 0;
-        double rest = 0, gathered = 0;
-        for (; present < count && value[present] == value[present]; ++present)
-          rest += mass(present), distinct += present == 0 || value[present] != value[present - 1];
-        // A bin ends once it has its share of what is left, or before a value that is a share by itself.
-        int made = 0;
-        for (int64_t i = 0, end; i < present && made + 1 < most; i = end, --distinct) {
-          double own = 0;
-          for (end = i; end < present && value[end] == value[i]; ++end) own += mass(end);
-          const double share = rest / (most - made);
-          if (i > 0 && (distinct < most - made || gathered + own / 2 > share))
-            cuts[f * kBins + made++] = between(value[i - 1], value[i]), rest -= gathered, gathered = 0;
-          gathered += own;
-        }
-      },
-      count);
+  const int64_t at_once = std::max<int64_t>((host_computes(work) ? 1 << 18 : 1 << 24) / (count + 1), 1);
+  for (int64_t first = 0; first < features; first += at_once)
+    cut_evenly(
+        work, values + first * count, std::min(at_once, features - first), count,
+        [=](int64_t i) {
+          return weight ? static_cast<int64_t>(std::ceil(weight[order[first * count + i]] * scale)) : 1;
+        },
+        most, cuts + first * kBins);
   return reshape(held, {features, kBins});
 }
 

@@ -1,5 +1,6 @@
-#include "analytics/boost/rows.cuh"
-#include "analytics/sharing.cuh"
+#include <functional>
+
+#include "analytics/boost/warp_search.cuh"
 
 namespace sateen::analytics::boost {
 namespace {
@@ -12,20 +13,32 @@ struct Piece {
   Range range;
 };
 
-/// Shared memory adds 32 bits at once, and 64 only in a loop.
-__device__ void add_in_halves(uint32_t* halves, int32_t term) {
-  const uint32_t low = term, before = atomicAdd(halves, low), high = (term >> 31) + (before + low < before);
-  if (high) atomicAdd(halves + 1, high);
-}
+/// Several lists that go to the device in one copy, since each copy costs as much as a small node's kernels.
+class Parcel {
+ public:
+  /// `address` is set when they are sent.
+  template <class T>
+  void add(const std::vector<T>& list, const T*& address) {
+    const size_t first = words_.size();
+    words_.resize(first + libs::divide_up(list.size() * sizeof(T), sizeof(int64_t)));
+    std::ranges::copy(std::as_bytes(std::span(list)), reinterpret_cast<std::byte*>(words_.data() + first));
+    setters_.emplace_back([first, &address](const int64_t* all) { address = reinterpret_cast<const T*>(all + first); });
+  }
+  void send(const Work& work) {
+    sent_ = to_device(work, words_);
+    for (const auto& set : setters_) set(sent_.data);
+  }
 
-struct Summing {
-  Statistics statistics;
-  const uint8_t* bins;
-  const int32_t *order, *features, *layout, *groups;
-  const Job* jobs;
+ private:
+  std::vector<int64_t> words_;
+  std::vector<std::function<void(const int64_t*)>> setters_;
+  Held<int64_t> sent_;
+};
+
+struct Summing : Histograms {
+  const int32_t* groups;
   const Piece* pieces;
-  int64_t* histograms;
-  int32_t stride, breadth, group_count;
+  int32_t group_count;
 };
 
 /// A block takes a piece of rows and a group of features. Few rows, or many classes, go straight to the slot.
@@ -112,54 +125,57 @@ class DeviceRows : public Rows {
     return found;
   }
 
-  Findings search(const Batch& batch, const Layout& layout, int32_t slots, bool) override {
+  Findings search(const Batch& batch, const Layout& layout, int32_t slots, bool subtracts) override {
     const Work work(binned_.device());
-    const Scoring scoring = statistics_.scoring;
-    const int64_t width = scoring.width(), size = layout.back() * width, breadth = batch.breadth(),
+    const int64_t width = statistics_.scoring.width(), size = layout.back() * width, breadth = batch.breadth(),
                   count = batch.jobs.size();
-    if (!histograms_.memory || histograms_.size() < slots * size)
-      histograms_ = {}, histograms_ = work.make({slots * size}, Type::kInt64);
-    int64_t* const histograms = work.write<int64_t>(histograms_);
-    const auto [held_jobs, jobs] = to_device(work, batch.jobs);
-    const auto [held_features, features] = to_device(work, batch.features);
-    const auto [held_layout, offsets] = to_device(work, layout);
-    const auto [held_totals, totals] = to_device(work, batch.totals);
+    const bool are_copied = width <= kWidestCopied;
+    std::vector<Job> jobs = batch.jobs;
+    // Most of a deep tree's nodes have a few rows, and need no slot.
+    if (!subtracts && are_copied) {
+      slots = 0;
+      for (Job& job : jobs) job.slot = job.range.count <= kMostRowsWithoutSlot ? -1 : slots++;
+    }
+    if (histograms_.size() < slots * size || !histograms_.memory)
+      histograms_ = {}, histograms_ = work.make({std::max<int64_t>(slots * size, 1)}, Type::kInt64);
 
-    libs::for_each(count * size, work.context(), [=](int64_t i) {
-      if (const Job& job = jobs[i / size]; job.sibling < 0) histograms[job.slot * size + i % size] = 0;
-    });
-    sum_all(work, batch, layout,
-            {statistics_, work.read<uint8_t>(binned_.by_row), work.read<int32_t>(order_), features, offsets, nullptr,
-             jobs, nullptr, histograms, binned_.features, static_cast<int32_t>(breadth)});
-    if (std::ranges::any_of(batch.jobs, [](const Job& job) { return job.sibling >= 0; }))
-      libs::for_each(count * size, work.context(), [=](int64_t i) {
-        if (const Job& job = jobs[i / size]; job.sibling >= 0)
-          histograms[job.slot * size + i % size] -= histograms[job.sibling * size + i % size];
-      });
+    Summing summing{{.statistics = statistics_,
+                     .bins = work.read<uint8_t>(binned_.by_row),
+                     .order = work.read<int32_t>(order_),
+                     .histograms = work.write<int64_t>(histograms_),
+                     .stride = binned_.features,
+                     .breadth = static_cast<int32_t>(breadth)}};
+    std::vector<int32_t> summed;
+    for (const Job& job : jobs)
+      if (job.is_summed()) summed.push_back(job.slot);
+    const std::vector<int32_t> groups = groups_of(layout);
+    summing.group_count = groups.size() - 1;
+    const std::vector<Piece> pieces = pieces_of(jobs, summing.group_count, work.context().device->processors);
+    const int32_t* fresh = nullptr;
+    const int64_t* totals = nullptr;
+    Parcel parcel;
+    parcel.add(jobs, summing.jobs), parcel.add(batch.features, summing.features), parcel.add(layout, summing.layout);
+    parcel.add(groups, summing.groups), parcel.add(pieces, summing.pieces);
+    parcel.add(summed, fresh), parcel.add(batch.totals, totals), parcel.send(work);
 
-    const auto [held_splits, splits] = unset<Split>(work, count * (breadth + 1));
-    const auto [held_sums, sums] = unset<int64_t>(work, count * (2 * breadth + 1) * width);
-    libs::for_each(count * breadth, work.context(), [=, signed_size = work.read<int32_t>(signed_sizes_)](int64_t item) {
-      const int64_t k = item / breadth;
-      const int32_t feature = features[item], bins = feature < 0 ? 0 : signed_size[feature];
-      Search search{scoring,
-                    totals + k * width,
-                    jobs[k].rows,
-                    histograms + jobs[k].slot * size + offsets[item % breadth] * width,
-                    bins < 0 ? -bins : bins,
-                    sums + (count + 2 * item) * width,
-                    sums + (count + 2 * item + 1) * width,
-                    {.feature = feature}};
-      if (feature >= 0) search.in_full(bins < 0);
-      splits[count + item] = search.best;
-    });
-    libs::for_each(count, work.context(), [=](int64_t k) {
-      const int64_t item = k * breadth + best_of(splits + count + k * breadth, breadth);
-      splits[k] = splits[count + item];
-      for (int64_t j = 0; j < width; ++j)
-        sums[k * width + j] = splits[k].gain > -HUGE_VAL ? sums[(count + 2 * item + 1) * width + j] : 0;
-    });
-    return {to_vector(work, splits, count), to_vector(work, sums, count * width)};
+    libs::for_each(summed.size() * size, work.context(),
+                   [=, all = summing.histograms](int64_t i) { all[fresh[i / size] * size + i % size] = 0; });
+    libs::launch(sum_pieces, {dim3(pieces.size() * summing.group_count), kThreads}, work.context(), summing);
+    if (team_) {
+      std::vector<int64_t*> places;
+      for (const int32_t slot : summed) places.push_back(summing.histograms + slot * size);
+      team_->sum(work, places, size);
+    }
+
+    const auto [held_splits, splits] = unset<Split>(work, count * breadth);
+    const auto [held_sums, sums] = unset<int64_t>(work, count * breadth * width);
+    const int warps = are_copied ? std::min<int64_t>(kMostSearchers, kWidestCopied / width) : kMostSearchers;
+    libs::launch(search_features,
+                 {dim3(libs::divide_up(count * breadth, warps)), dim3(32 * warps),
+                  are_copied ? warps * kBins * width * sizeof(int64_t) : 0},
+                 work.context(),
+                 Searching{summing, work.read<int32_t>(signed_sizes_), totals, count * breadth, splits, sums});
+    return best_of_each(work, count, breadth, splits, sums);
   }
 
   std::vector<int64_t> divide(const std::vector<Division>& divisions) override {
@@ -177,29 +193,42 @@ class DeviceRows : public Rows {
       pieces.push_back({owner, {range.first + first, std::min(length, range.count - first)}});
   }
 
-  void sum_all(const Work& work, const Batch& batch, const Layout& layout, Summing summing) const {
-    const int64_t width = statistics_.scoring.width(), size = layout.back() * width;
+  /// Where each group of features begins, such that shared memory holds a group's sums.
+  std::vector<int32_t> groups_of(const Layout& layout) const {
+    const int64_t width = statistics_.scoring.width(), breadth = layout.size() - 1;
     std::vector<int32_t> groups{0};
-    for (int32_t j = 0; j < summing.breadth; ++j)
-      if (j + 1 == summing.breadth || (layout[j + 2] - layout[groups.back()]) * width > kSharedSums ||
+    for (int32_t j = 0; j < breadth; ++j)
+      if (j + 1 == breadth || (layout[j + 2] - layout[groups.back()]) * width > kSharedSums ||
           j + 1 - groups.back() == 32)
         groups.push_back(j + 1);
-    summing.group_count = groups.size() - 1;
+    return groups;
+  }
+
+  static std::vector<Piece> pieces_of(const std::vector<Job>& jobs, int64_t groups, int processors) {
     int64_t all = 0;
-    for (const Job& job : batch.jobs) all += job.sibling < 0 ? job.range.count : 0;
-    const int32_t length =
-        std::clamp<int64_t>(all * summing.group_count / (12 * work.context().device->processors), 2048, 1 << 16);
+    for (const Job& job : jobs) all += job.is_summed() ? job.range.count : 0;
+    const int32_t length = std::clamp<int64_t>(all * groups / (12 * processors), 1024, 1 << 16);
     std::vector<Piece> pieces;
-    std::vector<int64_t*> slots;
-    for (int32_t k = 0; const Job& job : batch.jobs) {
-      if (job.sibling < 0) cut_up(k, job.range, length, pieces), slots.push_back(summing.histograms + job.slot * size);
-      ++k;
-    }
-    const Held<Piece> held_pieces = to_device(work, pieces);
-    const Held<int32_t> held_groups = to_device(work, groups);
-    summing.pieces = held_pieces.data, summing.groups = held_groups.data;
-    libs::launch(sum_pieces, {dim3(pieces.size() * summing.group_count), kThreads}, work.context(), summing);
-    if (team_) team_->sum(work, slots, size);
+    for (int32_t k = 0; k < std::ssize(jobs); ++k)
+      if (jobs[k].is_summed()) cut_up(k, jobs[k].range, length, pieces);
+    return pieces;
+  }
+
+  Findings best_of_each(const Work& work, int64_t count, int64_t breadth, const Split* splits,
+                        const int64_t* sums) const {
+    constexpr int64_t kWords = sizeof(Split) / sizeof(int64_t);
+    const int64_t width = statistics_.scoring.width();
+    const auto [held, words] = unset<int64_t>(work, count * (kWords + width));
+    libs::for_each(count, work.context(), [=](int64_t k) {
+      const int64_t item = k * breadth + best_of(splits + k * breadth, breadth);
+      reinterpret_cast<Split*>(words)[k] = splits[item];
+      for (int64_t j = 0; j < width; ++j)
+        words[count * kWords + k * width + j] = splits[item].gain > -HUGE_VAL ? sums[item * width + j] : 0;
+    });
+    const std::vector<int64_t> all = to_vector(work, words, held.size());
+    Findings found{std::vector<Split>(count), {all.begin() + count * kWords, all.end()}};
+    std::memcpy(static_cast<void*>(found.splits.data()), all.data(), count * sizeof(Split));
+    return found;
   }
 
   template <class Side>
@@ -208,12 +237,15 @@ class DeviceRows : public Rows {
     constexpr int32_t kLength = 8 * kThreads;
     std::vector<Piece> list;
     for (int32_t k = 0; const Division& division : divisions) cut_up(k++, division.range, kLength, list);
-    const auto [held_pieces, pieces] = to_device(work, list);
-    const Held<Division> given = to_device(work, divisions);
-    const auto [held_taken, taken] = filled<int32_t>(work, 2 * divisions.size(), 0);
+    const Piece* pieces = nullptr;
+    const Division* given = nullptr;
+    const int32_t* taken = nullptr;
+    Parcel parcel;
+    parcel.add(list, pieces), parcel.add(divisions, given);
+    parcel.add(std::vector<int32_t>(2 * divisions.size()), taken), parcel.send(work);
     int32_t *const spare = work.write<int32_t>(spare_), *const order = work.write<int32_t>(order_);
-    libs::launch(deal<Side>, {dim3(list.size()), kThreads}, work.context(), pieces, given.data, from, spare, taken,
-                 side);
+    libs::launch(deal<Side>, {dim3(list.size()), kThreads}, work.context(), pieces, given, from, spare,
+                 const_cast<int32_t*>(taken), side);
     libs::for_each(list.size() * kThreads, work.context(), [=](int64_t thread) {
       const Range range = pieces[thread / kThreads].range;
       for (int32_t i = range.first + thread % kThreads; i < range.first + range.count; i += kThreads)

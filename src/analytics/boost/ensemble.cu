@@ -40,7 +40,16 @@ Ensemble::Ensemble(const std::vector<TreeView>& trees, int32_t features, int32_t
   std::vector<Fork> forks;
   std::vector<double> values;
   std::vector<int32_t> members, depths;
+  // A forest goes in parts through the same memory, whose pages would otherwise cost more than the copy.
+  const Work work(device);
+  std::vector<Array> sent_forks, sent_values;
+  int64_t sent = 0;
+  const auto send = [&] {
+    sent_forks.push_back(to_device(work, forks).array), sent_values.push_back(to_device(work, values).array);
+    sent += std::ssize(forks), forks.clear(), values.clear();
+  };
   for (const TreeView& tree : trees) {
+    if (forks.size() > 1 << 17) send();
     const auto require = [&](bool holds, std::string_view fault) {
       if (!holds) fail(Cause::kValue, "tree {} is damaged: {}", roots.size(), fault);
     };
@@ -48,7 +57,7 @@ Ensemble::Ensemble(const std::vector<TreeView>& trees, int32_t features, int32_t
     require(count > 0 && count < INT32_MAX && width > 0 && std::ssize(tree.values) == count * width,
             "its nodes and values do not match");
     require(tree.output >= 0 && tree.output <= outputs - width, "it is for an output that the model lacks");
-    Root root{std::ssize(forks), tree.output, 0};
+    Root root{sent + std::ssize(forks), tree.output, 0};
     depths.assign(count, 0);
     uint64_t next_member = members.size();
     members.insert(members.end(), tree.members.begin(), tree.members.end());
@@ -71,9 +80,12 @@ Ensemble::Ensemble(const std::vector<TreeView>& trees, int32_t features, int32_t
     }
     roots.push_back(root), values.insert(values.end(), tree.values.begin(), tree.values.end());
   }
-  const Work work(device);
-  roots_ = to_device(work, roots).array, forks_ = to_device(work, forks).array, values_ = to_device(work, values).array,
-  members_ = to_device(work, members).array;
+  send();
+  const auto joined = [](const std::vector<Array>& parts) {
+    return parts.size() == 1 ? parts[0] : libs::array::concatenate(parts, 0);
+  };
+  roots_ = to_device(work, roots).array, members_ = to_device(work, members).array;
+  forks_ = joined(sent_forks), values_ = joined(sent_values);
 }
 
 /// Calls `use(row, tree, root, leaf)`, for a row's trees in their order.

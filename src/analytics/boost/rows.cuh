@@ -21,6 +21,9 @@ struct Job {
   int64_t rows;
   /// Where its histogram goes. If it has a `sibling`, the parent's is there, and that slot's is taken off it.
   int32_t slot, sibling = -1;
+
+  /// Whether its rows are summed into a slot.
+  bool is_summed() const { return slot >= 0 && sibling < 0; }
 };
 
 struct Batch {

@@ -78,16 +78,25 @@ struct Search {
       if (pass == 1) take(0);
       for (int bin = next(0), after; bin < size; bin = after) {
         take(bin), after = next(bin);
-        if (improves()) best.bin = after < size ? (bin + after - 1) / 2 : size - 1, missing_goes_left = pass == 1;
+        if (improves()) best.bin = last_to_go_left(bin, after), missing_goes_left = pass == 1;
       }
     }
-    if (best.bin == 0) return;
+    if (best.bin != 0) send_left(missing_goes_left, best_left[0]);
+  }
+
+  /// The empty bins between two are shared out.
+  SATEEN_ANYWHERE int last_to_go_left(int bin, int after) const {
+    return after < size ? (bin + after - 1) / 2 : size - 1;
+  }
+
+  /// Sends the bins up to the best one.
+  SATEEN_ANYWHERE void send_left(bool missing_goes_left, int64_t left_hessian) {
     for (int k = 0; k < kBins / 64; ++k)
       best.goes_left.words[k] = best.bin >= 64 * k + 63 ? ~uint64_t{0}
                                 : best.bin < 64 * k     ? 0
                                                         : (uint64_t{2} << (best.bin & 63)) - 1;
     // Where none was missing, those to come follow the most.
-    if (has_missing ? !missing_goes_left : 2 * best_left[0] <= totals[0]) best.goes_left.words[0] ^= 1;
+    if (histogram[0] != 0 ? !missing_goes_left : 2 * left_hessian <= totals[0]) best.goes_left.words[0] ^= 1;
   }
 
   /// What is missing goes right, with the categories that have fewer rows than the smoothing.
@@ -141,7 +150,6 @@ struct Search {
   double l2, merit_before;
   int64_t least_hessian, least_rows;
 
- private:
   SATEEN_ANYWHERE void prepare(double given_l2, int64_t min_rows) {
     double least = scoring.rules.min_hessian / scoring.hessian_unit;
     if (!scoring.counts_rows && min_rows > 1)
@@ -154,6 +162,29 @@ struct Search {
                                                                     : 0;
   }
 
+  /// Of the split that sends `sums(k)` left. It is -HUGE_VAL if the rules forbid that.
+  template <class Sums>
+  SATEEN_ANYWHERE double gain_of(const Sums& sums) const {
+    const int last = scoring.width() - 1;
+    const int64_t hessian = sums(0);
+    if (hessian < least_hessian || totals[0] - hessian < least_hessian) return -HUGE_VAL;
+    if (scoring.counts_rows && (sums(last) < least_rows || totals[last] - sums(last) < least_rows)) return -HUGE_VAL;
+    if (scoring.rules.criterion == Criterion::kNewton)
+      return scoring.merit(hessian, sums(1), l2) + scoring.merit(totals[0] - hessian, totals[1] - sums(1), l2) -
+             merit_before;
+    if (scoring.rules.criterion == Criterion::kEntropy)
+      return order_of(sums) + order_of([&](int k) { return totals[k] - sums(k); }) - merit_before;
+    const auto near = static_cast<double>(hessian), far = static_cast<double>(totals[0] - hessian);
+    double squares = 0;
+    for (int k = 1; k <= scoring.outputs; ++k) {
+      const double apart = static_cast<double>(sums(k)) * far - static_cast<double>(totals[k] - sums(k)) * near;
+      squares += apart * apart;
+    }
+    return squares * (scoring.gradient_unit * scoring.gradient_unit) /
+           (near * far * (near + far) * scoring.hessian_unit);
+  }
+
+ private:
   SATEEN_ANYWHERE void clear() {
     for (int k = 0; k < scoring.width(); ++k) left[k] = 0;
   }
@@ -174,31 +205,11 @@ struct Search {
     return found * scoring.hessian_unit;
   }
 
-  SATEEN_ANYWHERE double gain() const {
-    if (scoring.rules.criterion == Criterion::kNewton)
-      return scoring.merit(left[0], left[1], l2) + scoring.merit(totals[0] - left[0], totals[1] - left[1], l2) -
-             merit_before;
-    if (scoring.rules.criterion == Criterion::kEntropy)
-      return order_of([&](int k) { return left[k]; }) + order_of([&](int k) { return totals[k] - left[k]; }) -
-             merit_before;
-    const auto near = static_cast<double>(left[0]), far = static_cast<double>(totals[0] - left[0]);
-    double squares = 0;
-    for (int k = 1; k <= scoring.outputs; ++k) {
-      const double apart = static_cast<double>(left[k]) * far - static_cast<double>(totals[k] - left[k]) * near;
-      squares += apart * apart;
-    }
-    return squares * (scoring.gradient_unit * scoring.gradient_unit) /
-           (near * far * (near + far) * scoring.hessian_unit);
-  }
-
   SATEEN_ANYWHERE bool improves() {
-    const int last = scoring.width() - 1;
-    if (left[0] < least_hessian || totals[0] - left[0] < least_hessian) return false;
-    if (scoring.counts_rows && (left[last] < least_rows || totals[last] - left[last] < least_rows)) return false;
-    const double found = gain();
+    const double found = gain_of([this](int k) { return left[k]; });
     if (!(found > best.gain)) return false;
     best.gain = found;
-    for (int k = 0; k <= last; ++k) best_left[k] = left[k];
+    for (int k = 0; k < scoring.width(); ++k) best_left[k] = left[k];
     return true;
   }
 };
