@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
+import sateen
 from sateen.vision import augment
 from sateen.vision.augment import (
     Blur,
@@ -219,6 +220,7 @@ def test_a_pytorch_loop(folder):
     torch = pytest.importorskip("torch")
     torch.manual_seed(0)
     network = torch.nn.Sequential(torch.nn.AdaptiveAvgPool2d(2), torch.nn.Flatten(), torch.nn.Linear(12, 3))
+    network.to("cuda" if sateen.Device().kind == "nvidia" else "cpu")
     optimizer, pipeline, losses = (
         torch.optim.SGD(network.parameters(), 0.1),
         Pipeline(folder, [RandomResizedCrop(16, (0.8, 1)), Normalize()], 18),

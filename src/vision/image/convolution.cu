@@ -9,7 +9,7 @@
 namespace sateen::vision {
 namespace {
 
-constexpr int kTileWidth = 128, kRowsEach = 8, kThreadRows = 4, kTileHeight = kRowsEach * kThreadRows;
+constexpr int kTileWidth = 128, kRowsEach = 8, kThreadRows = 2, kTileHeight = kRowsEach * kThreadRows;
 constexpr int kMostConstants = 225, kLongestTiled = 33;
 
 struct Job {
@@ -20,6 +20,8 @@ struct Job {
 
   /// An element of a row, either of which may be outside the image.
   __device__ float anywhere(int element, int y) const {
+    if (unsigned(y) < unsigned(from.height) && unsigned(element) < unsigned(from.row_length()))
+      return from[y * from.row_length() + element];
     const int channels = from.channels, x = (element - (element < 0 ? channels - 1 : 0)) / channels;
     return surround.read(from, x, y, element - x * channels);
   }
@@ -30,38 +32,50 @@ constexpr int kPitch = kTileWidth + 4 * ((kColumns ? kColumns : kLongestTiled) -
 
 /// Sizes of 0 are told at run time.
 template <int kRows, int kColumns>
-__global__ void __launch_bounds__(kTileWidth* kThreadRows) tiled_kernel(const __grid_constant__ Job job) {
+__device__ void load_tile(const Job& job, int left, int top, float* tile) {
+  constexpr int kStep = kPitch<kColumns>;
+  const int columns = kColumns ? kColumns : job.columns, height = kTileHeight + (kRows ? kRows : job.rows) - 1;
+  const int length = job.from.row_length(), before = columns / 2 * job.from.channels,
+            halo = (columns - 1) * job.from.channels, element = left + threadIdx.x;
+  float* const own = tile + before + threadIdx.x;
+  // With no branch among them, a thread's reads are all under way at once.
+  const auto load_column = [&](const auto* from) {
+#pragma unroll
+    for (int k = 0; k < (height + kThreadRows - 1) / kThreadRows; ++k)
+      if (const int row = threadIdx.y + k * kThreadRows; (kRows && height % kThreadRows == 0) || row < height)
+        own[row * kStep] = from[(top + row) * length + element];
+  };
+  if (top < 0 || top + height > job.from.height || element >= length) {
+#pragma unroll 1
+    for (int row = threadIdx.y; row < height; row += kThreadRows) own[row * kStep] = job.anywhere(element, top + row);
+  } else if (job.from.are_floats) {
+    load_column(static_cast<const float*>(job.from.data));
+  } else {
+    load_column(static_cast<const unsigned char*>(job.from.data));
+  }
+#pragma unroll 1
+  for (unsigned k = threadIdx.y * kTileWidth + threadIdx.x; k < unsigned(halo * height);
+       k += kTileWidth * kThreadRows) {
+    const int row = k / halo, place = k % halo, column = place < before ? place : place + kTileWidth;
+    tile[row * kStep + column] = job.anywhere(left - before + column, top + row);
+  }
+}
+
+template <int kRows, int kColumns>
+__global__ void __launch_bounds__(kTileWidth* kThreadRows, 6) tiled_kernel(const __grid_constant__ Job job) {
   extern __shared__ float tile[];
   constexpr int kStep = kPitch<kColumns>;
-  const int rows = kRows ? kRows : job.rows, columns = kColumns ? kColumns : job.columns;
-  const int channels = job.from.channels, length = job.from.row_length(), halo = (columns - 1) * channels;
-  const int left = blockIdx.x * kTileWidth - columns / 2 * channels, top = blockIdx.y * kTileHeight - rows / 2;
-  const int height = kTileHeight + rows - 1, lane = threadIdx.x;
-
-  // Each element of a thread's is in the same column, whose border is found once.
-  for (int part = 0; part < 2; ++part) {
-    const int column = lane + part * kTileWidth;
-    if (column >= kTileWidth + halo) break;
-    const int element = left + column;
-    if (top >= 0 && top + height <= job.from.height && unsigned(element) < unsigned(length) && job.from.are_floats) {
-      const float* from = static_cast<const float*>(job.from.data) + top * length + element;
-#pragma unroll
-      for (int k = 0; k < (height + kThreadRows - 1) / kThreadRows; ++k)
-        if (const int row = threadIdx.y + k * kThreadRows; row < height)
-          tile[row * kStep + column] = from[row * length];
-    } else {
-#pragma unroll 1
-      for (int row = threadIdx.y; row < height; row += kThreadRows) {
-        const bool is_inside = unsigned(top + row) < unsigned(job.from.height) && unsigned(element) < unsigned(length);
-        tile[row * kStep + column] =
-            is_inside ? job.from[(top + row) * length + element] : job.anywhere(element, top + row);
-      }
-    }
-  }
+  const int rows = kRows ? kRows : job.rows, channels = job.from.channels, length = job.from.row_length();
+  // Tiles at the bottom are slow to load, so they start first.
+  const int left = blockIdx.x * kTileWidth, top = ((blockIdx.y ? blockIdx.y : gridDim.y) - 1) * kTileHeight;
+  load_tile<kRows, kColumns>(job, left, top - rows / 2, tile);
   __syncthreads();
 
+  const int element = left + threadIdx.x;
+  if (element >= length) return;
+  const int first = threadIdx.y * kRowsEach;
   float sums[kRowsEach] = {};
-  const float* own = tile + threadIdx.y * kRowsEach * kStep + lane;
+  const float* own = tile + first * kStep + threadIdx.x;
   if constexpr (kRows > 0) {
 #pragma unroll
     for (int i = 0; i < kRowsEach + kRows - 1; ++i)
@@ -74,13 +88,20 @@ __global__ void __launch_bounds__(kTileWidth* kThreadRows) tiled_kernel(const __
       }
   } else {
     for (int i = 0; i < rows; ++i)
-      for (int j = 0; j < columns; ++j)
+      for (int j = 0; j < job.columns; ++j)
 #pragma unroll
         for (int out = 0; out < kRowsEach; ++out)
-          sums[out] += own[(i + out) * kStep + j * channels] * job.weights[i * columns + j];
+          sums[out] += own[(i + out) * kStep + j * channels] * job.weights[i * job.columns + j];
   }
-  const int element = blockIdx.x * kTileWidth + lane, y = blockIdx.y * kTileHeight + threadIdx.y * kRowsEach;
-  if (element >= length) return;
+  // Were each store only behind a test of its own, the compiler would move each sum there, one long chain after
+  // another.
+  const int y = top + first;
+  if (job.to.are_floats && top + kTileHeight <= job.to.height) {
+#pragma unroll
+    for (int out = 0; out < kRowsEach; ++out)
+      static_cast<float*>(job.to.data)[(y + out) * length + element] = sums[out];
+    return;
+  }
 #pragma unroll
   for (int out = 0; out < kRowsEach; ++out)
     if (y + out < job.to.height) job.to.put((y + out) * length + element, sums[out]);
