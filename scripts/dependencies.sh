@@ -42,6 +42,17 @@ case "${1:-}" in
     ;;
 esac
 
+# Debian 12 has Clang 22 among its security updates, which a minimal system leaves out. Mirrors keep those beside the rest.
+add_security_updates() {
+  local mirror list=/etc/apt/sources.list.d/bookworm-security.list
+  # shellcheck disable=SC2016
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n '1s,/$,,p')
+  [[ -n $mirror ]] || return 0
+  echo "Clang 22 comes with Debian's security updates: adding $list"
+  echo "deb $mirror-security bookworm-security main" | "${sudo[@]}" tee "$list" >/dev/null
+  "${sudo[@]}" apt-get update -qq
+}
+
 install_system_packages() {
   if ! command -v apt-get >/dev/null; then
     echo "This system has no apt. The build needs its equivalents of: ${packages[*]}"
@@ -55,6 +66,7 @@ install_system_packages() {
   echo "Installing with apt: ${missing[*]}"
   ((EUID == 0)) || sudo=(sudo)
   "${sudo[@]}" apt-get update -qq
+  apt-cache show clang-22 &>/dev/null || add_security_updates
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
