@@ -29,6 +29,35 @@ def test_and_on_an_opencl_device(on_the_host):
     assert succeed(PYTHON, SCRIPT, env=opencl("intel"), timeout=1800).stdout == on_the_host
 
 
+@pytest.mark.full
+def test_ctrl_c_ends_the_trees_that_threads_steer():
+    script = """
+import os, signal, threading
+import numpy as np
+from sateen import _boost, ml
+
+grow, begun, ends = _boost.grow_forest, threading.Event(), []
+
+def watched(*given):
+    if not begun.is_set():
+        begun.set()
+        os.kill(os.getpid(), signal.SIGINT)
+    try:
+        return grow(*given)
+    except ValueError as error:
+        ends.append(str(error))
+        raise
+
+_boost.grow_forest = watched
+x = np.random.default_rng(0).random((20_000, 4))
+try:
+    ml.RandomForestRegressor(50).fit(x, x[:, 0])
+except KeyboardInterrupt:
+    print(*set(ends))
+"""
+    assert "told to stop" in succeed(PYTHON, "-c", script, env=opencl("intel"), timeout=1800).stdout
+
+
 @pytest.mark.parametrize(("count", "learner"), [(3, "data"), (2, "feature")])
 def test_a_team_gives_one_devices_bits(on_the_host, count, learner):
     assert (

@@ -72,11 +72,12 @@ void bind_training(nb::module_& module) {
           Unlocked())
       .def("add", &Booster::add, Unlocked());
   module.def("bootstrap", &bootstrap, Unlocked());
+  nb::class_<Stop>(module, "Stop").def(nb::init<>()).def("set", [](Stop& self) { self.is_wanted = true; });
   module.def(
       "grow_forest",
       [](const Binned& binned, const Array& targets, int32_t classes, const std::optional<Array>& weights,
-         int64_t draws, const Rules& rules, int32_t features, const std::vector<uint64_t>& seeds) {
-        return grow_forest(binned, {targets, classes, weights, draws}, rules, features, seeds);
+         int64_t draws, const Rules& rules, int32_t features, const std::vector<uint64_t>& seeds, const Stop& stop) {
+        return grow_forest(binned, {targets, classes, weights, draws}, rules, features, seeds, stop);
       },
       Unlocked());
 }

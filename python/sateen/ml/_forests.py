@@ -1,10 +1,12 @@
 """Random forests, on the histogram engine that boosting uses. So a feature is split at one of up to 254 places."""
 
+import contextlib
 import math
 import numbers
 import os
+import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
@@ -64,22 +66,35 @@ def _dependence(tree: Tree, grid: Any, places: Any) -> Any:
     return found
 
 
-def _side_by_side(grow: Callable[[list[int]], list[Tree]], seeds: list[int], x: Array) -> Iterator[list[Tree]]:
+def _threads_for(x: Array, cores: int) -> int:
+    pool, room = x.device.pool, x.device.free_bytes
+    if pool.limit is not None:
+        room = min(room, pool.limit - pool.used_bytes)
+    return max(min(cores, MOST_THREADS, room // (2**30 + 32 * len(x))), 1)
+
+
+def _side_by_side(
+    grow: Callable[[list[int], _boost.Stop], list[Tree]], seeds: list[int], x: Array
+) -> Generator[list[Tree], None, None]:
     """The CPU device gives a tree to each worker. Another's trees are steered by the host, with a thread for each."""
-    cores = len(os.sched_getaffinity(0))
+    cores, stop = len(os.sched_getaffinity(0)), _boost.Stop()
     if x.device.kind == "cpu":
         at_once = cores * (4 if len(x) < 100_000 else 1)
-        yield from (grow(seeds[first : first + at_once]) for first in range(0, len(seeds), at_once))
+        yield from (grow(seeds[first : first + at_once], stop) for first in range(0, len(seeds), at_once))
         return
+    own = threading.local()
 
     def on_own_stream(seed: int) -> list[Tree]:
-        with Stream(x.device, non_blocking=True):
-            return grow([seed])
+        if not hasattr(own, "stream"):
+            own.stream = Stream(x.device, non_blocking=True)
+        with own.stream:
+            return grow([seed], stop)
 
-    pool = ThreadPoolExecutor(max(min(cores, MOST_THREADS, x.device.free_bytes // (2**30 + 32 * len(x))), 1))
+    pool = ThreadPoolExecutor(_threads_for(x, cores))
     try:
         yield from pool.map(on_own_stream, seeds)
     finally:
+        stop.set()
         pool.shutdown(cancel_futures=True)
 
 
@@ -157,17 +172,20 @@ class Forest:
         self._seeds = [*(self._seeds if trees else []), *fresh[len(trees) :]]
         binned, features = _bins.binned(x, weights), self._drawn_features(x.shape[1])
 
-        def grow(seeds: list[int]) -> list[Tree]:
+        def grow(seeds: list[int], stop: _boost.Stop) -> list[Tree]:
             found = [
                 Tree.of(each)
-                for each in _boost.grow_forest(binned, targets, classes, weights, draws, rules, features, seeds)
+                for each in _boost.grow_forest(binned, targets, classes, weights, draws, rules, features, seeds, stop)
             ]
             for tree in found if offset else ():
                 tree.values = tree.values + offset
             return found
 
-        with Progress(type(self).__name__, self.n_estimators, verbose=self.verbose) as progress:
-            for some in _side_by_side(grow, self._seeds[len(trees) :], x):
+        with (
+            Progress(type(self).__name__, self.n_estimators, verbose=self.verbose) as progress,
+            contextlib.closing(_side_by_side(grow, self._seeds[len(trees) :], x)) as growing,
+        ):
+            for some in growing:
                 trees += some
                 progress.update(len(trees))
         self._trees, self.n_outputs_ = Trees(trees, x.shape[1], outputs, outputs), 1

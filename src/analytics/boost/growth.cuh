@@ -1,5 +1,7 @@
 // Growing one tree: which nodes are searched and split, and in what order. Boosting and forests share it.
 #pragma once
+#include <functional>
+
 #include "analytics/boost/rows.cuh"
 
 namespace sateen::analytics::boost {
@@ -15,7 +17,7 @@ struct Plan {
   /// Each member has all the rows and searches some of the features, rather than the other way round.
   bool shares_features = false;
   /// It is called between steps.
-  void (*pause)() = nullptr;
+  std::function<void()> pause;
 };
 
 struct Grown {

@@ -169,7 +169,7 @@ Array bootstrap(int64_t rows, int64_t draws, const std::optional<Array>& weights
 }
 
 std::vector<Tree> grow_forest(const Binned& binned, const ForestData& data, const Rules& rules, int32_t drawn_features,
-                              const std::vector<uint64_t>& seeds) {
+                              const std::vector<uint64_t>& seeds, const Stop& stop) {
   const Work work(binned.device());
   if (drawn_features < 1 || drawn_features > binned.features || std::ranges::count(binned.are_categorical, true))
     fail(Cause::kValue, "a forest's node draws from 1 to {} features, and none is categorical", binned.features);
@@ -201,7 +201,7 @@ std::vector<Tree> grow_forest(const Binned& binned, const ForestData& data, cons
           std::max(rules.min_gain, 0x1p-14 * scoring.gradient_unit * scoring.gradient_unit / scoring.hessian_unit);
   }
   std::vector<Tree> trees(seeds.size());
-  const auto grow_one = [&](int64_t k, Rows& rows, void (*pause)()) {
+  const auto grow_one = [&](int64_t k, Rows& rows, const std::function<void()>& pause) {
     trees[k] =
         grow(binned, rows, statistics[k],
              {.features = all_features(binned), .seed = ~seeds[k], .drawn_features = drawn_features, .pause = pause})
@@ -219,7 +219,11 @@ std::vector<Tree> grow_forest(const Binned& binned, const ForestData& data, cons
     return trees;
   }
   const std::unique_ptr<Rows> rows = rows_on_device(binned, nullptr);
-  for (size_t k = 0; k < seeds.size(); ++k) grow_one(k, *rows, allow_interruption);
+  const auto pause = [&] {
+    allow_interruption();
+    if (stop.is_wanted) fail(Cause::kValue, "the forest was told to stop growing");
+  };
+  for (size_t k = 0; k < seeds.size(); ++k) grow_one(k, *rows, pause);
   return trees;
 }
 
