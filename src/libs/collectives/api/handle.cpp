@@ -1,49 +1,29 @@
 #include "libs/collectives/api/handle.h"
 
 #include <cstring>
-#include <shared_mutex>
 
 #include "libs/collectives/staging.h"
+#include "libs/common/handle_table.h"
 #include "libs/common/runtime_scopes.h"
 
 namespace sateen::libs::collectives::api {
 namespace {
 
-struct Registry {
-  std::shared_mutex mutex;
-  std::map<ncclComm_t, std::shared_ptr<Handle>> handles;
-  uintptr_t last = 0x10000;
-};
-
-Registry& registry() {
-  static Registry& all = *new Registry;
-  return all;
-}
-
-void unregister(ncclComm_t comm) {
-  const std::scoped_lock lock(registry().mutex);
-  registry().handles.erase(comm);
-}
-
-bool is_none_left() {
-  const std::shared_lock lock(registry().mutex);
-  return registry().handles.empty();
-}
+using Handles = HandleTable<Handle>;
 
 }  // namespace
 
 std::shared_ptr<Handle> Handle::make(bool is_blocking) {
-  auto& [mutex, handles, last] = registry();
-  const std::scoped_lock lock(mutex);
-  const auto handle = std::make_shared<Handle>(last += 16, is_blocking);
-  return handles[handle->comm()] = handle;
+  std::shared_ptr<Handle> made;
+  Handles::only().add([&](int32_t number) { return made = std::make_shared<Handle>(number, is_blocking); });
+  return made;
 }
 
 std::shared_ptr<Handle> Handle::of(ncclComm_t comm) {
-  const std::shared_lock lock(registry().mutex);
-  const auto found = registry().handles.find(comm);
-  if (found == registry().handles.end()) throw Fault(Cause::kArgument, "the communicator does not exist");
-  return found->second;
+  const auto address = reinterpret_cast<intptr_t>(comm);
+  std::shared_ptr<Handle> found = address % kSpacing == 0 ? Handles::only().find(address / kSpacing) : nullptr;
+  if (!found) throw Fault(Cause::kArgument, "the communicator does not exist");
+  return found;
 }
 
 void Handle::begin_joining() {
@@ -128,7 +108,7 @@ void Handle::destroy() {
   retire();
   // A graph may be in flight. The rank then leaves with the last graph that holds it.
   if (is_made_ && (!communicator_->order.is_in_graph || communicator_->has_failed())) communicator_->leave();
-  if (is_none_left()) free_stages();
+  if (Handles::only().is_empty()) free_stages();
 }
 
 void Handle::abort() {
@@ -140,7 +120,7 @@ void Handle::retire() {
   is_cancelled_ = true;
   std::unique_lock lock(mutex_);
   joined_.wait(lock, [&] { return joinings_ == 0; });
-  unregister(comm());
+  const std::shared_ptr<Handle> self = Handles::only().remove(number_);
   const KeepLastError keep;
   if (probe_) cudaStreamDestroy(std::exchange(probe_, nullptr));
 }

@@ -11,12 +11,11 @@ namespace sateen::libs::collectives::api {
 
 class Handle {
  public:
-  /// A number is never given twice, so a stale one is refused.
   static std::shared_ptr<Handle> make(bool is_blocking);
   static std::shared_ptr<Handle> of(ncclComm_t comm);
-  Handle(uintptr_t number, bool is_blocking) : number_(number), is_blocking_(is_blocking) {}
+  Handle(intptr_t number, bool is_blocking) : number_(number), is_blocking_(is_blocking) {}
 
-  ncclComm_t comm() const { return reinterpret_cast<ncclComm_t>(number_); }
+  ncclComm_t comm() const { return reinterpret_cast<ncclComm_t>(number_ * kSpacing); }
   bool is_blocking() const { return is_blocking_; }
   bool is_cancelled() const { return is_cancelled_; }
 
@@ -52,7 +51,10 @@ class Handle {
   /// After this the program cannot name it.
   void retire();
 
-  const uintptr_t number_;
+  /// So that an ncclComm_t looks like an address.
+  static constexpr intptr_t kSpacing = 0x10000;
+
+  const intptr_t number_;
   const bool is_blocking_;
   std::atomic<bool> is_made_, is_cancelled_, is_finalized_, is_revoked_;
   std::shared_ptr<Communicator> communicator_;

@@ -1,22 +1,13 @@
 #include "libs/fft/api/handles.h"
 
 #include <algorithm>
-#include <mutex>
+
+#include "libs/common/handle_table.h"
 
 namespace sateen::libs::fft::api {
 namespace {
 
-struct Registry {
-  std::mutex mutex;
-  std::map<cufftHandle, std::shared_ptr<Handle>> handles;
-  cufftHandle last = 0;
-};
-
-Registry& registry() {
-  // Never destroyed: programs destroy plans from their own destructors.
-  static auto& only = *new Registry;
-  return only;
-}
+using Handles = HandleTable<Handle>;
 
 std::optional<Problem> differing_in_place(const Request& request) {
   if (!request.is_basic || request.problem.kind == Kind::kComplex) return std::nullopt;
@@ -50,27 +41,16 @@ cufftResult result_of(Status status) {
 }
 
 cufftHandle add_handle(std::shared_ptr<Handle> handle) {
-  auto& [mutex, handles, last] = registry();
-  const std::scoped_lock lock(mutex);
-  do last = last % INT32_MAX + 1;
-  while (handles.contains(last));
-  handles[last] = std::move(handle);
-  return last;
+  return Handles::only().add([&](int32_t) { return std::move(handle); });
 }
 
 std::shared_ptr<Handle> handle_of(cufftHandle number) {
-  const std::scoped_lock lock(registry().mutex);
-  const auto found = registry().handles.find(number);
-  demand(found != registry().handles.end(), CUFFT_INVALID_PLAN);
-  return found->second;
+  std::shared_ptr<Handle> found = Handles::only().find(number);
+  demand(found != nullptr, CUFFT_INVALID_PLAN);
+  return found;
 }
 
-void remove_handle(cufftHandle number) {
-  // Its memory is freed after the lock is, since that waits for the device.
-  const std::shared_ptr<Handle> handle = handle_of(number);
-  const std::scoped_lock lock(registry().mutex);
-  registry().handles.erase(number);
-}
+void remove_handle(cufftHandle number) { demand(Handles::only().remove(number) != nullptr, CUFFT_INVALID_PLAN); }
 
 Kind kind_of(cufftType type) {
   if (type == CUFFT_R2C || type == CUFFT_D2Z) return Kind::kFromReal;
