@@ -37,6 +37,7 @@ struct Properties {
   int pci_domain = 0, pci_bus = 0, pci_device = 0;
   bool ecc = false;
   bool compresses_memory = false;
+  bool shares_managed_memory = true;  ///< The host may use managed memory while kernels run.
   bool has_clusters = false, has_tensor_maps = false;
   bool has_tensor_cores = false;  ///< PTX's matrix instructions run on hardware. Elsewhere they are slow.
   bool host_memory = false;       ///< All of the device's memory is the host's, and kernels can use any host address.

@@ -8,6 +8,10 @@ int main(int /*count*/, char** words) {
   CUDA_OK(cudaMallocManaged(&memory, 8192));
   if (words[1] == std::string("prefetch")) {
     CUDA_OK(cudaMemPrefetchAsync(memory, 8192, {cudaMemLocationTypeDevice, 0}, 0, nullptr));
+  } else if (words[1] == std::string("properties")) {
+    cudaDeviceProp properties;
+    CUDA_OK(cudaGetDeviceProperties(&properties, 0));
+    std::printf("%d\n", properties.concurrentManagedAccess);
   } else {
     EXPECT(cudaDeviceReset() != cudaSuccess);
   }

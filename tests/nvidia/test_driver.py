@@ -30,5 +30,10 @@ def test_a_prefetch_goes_only_to_a_gpu_that_takes_it(calls):
     assert calls("prefetch") == "retain\n"
 
 
+def test_the_properties_say_whether_the_host_may_share_managed_memory(calls):
+    assert calls("properties", STAND_IN_MIGRATES=1) == "retain\n1\n"
+    assert calls("properties") == "retain\n0\n"
+
+
 def test_a_reset_that_fails_still_gives_the_context_back(calls):
     assert calls("reset").splitlines()[:2] == ["retain", "release"]

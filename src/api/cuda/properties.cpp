@@ -74,11 +74,12 @@ cudaDeviceProp describe(Device& device) {
   p.directManagedMemAccessFromHost = p.hostNativeAtomicSupported = own.host_memory;
   // The checker holds a program to what most GPUs can do.
   p.pageableMemoryAccess = p.pageableMemoryAccessUsesHostPageTables = own.host_memory && !sateen::runtime::checker;
-  for (int* always : {&p.deviceOverlap, &p.concurrentKernels, &p.cooperativeLaunch, &p.computePreemptionSupported,
-                      &p.unifiedAddressing, &p.canMapHostMemory, &p.canUseHostPointerForRegisteredMem,
-                      &p.hostRegisterSupported, &p.managedMemory, &p.concurrentManagedAccess, &p.memoryPoolsSupported,
-                      &p.globalL1CacheSupported, &p.localL1CacheSupported})
+  for (int* always :
+       {&p.deviceOverlap, &p.concurrentKernels, &p.cooperativeLaunch, &p.computePreemptionSupported,
+        &p.unifiedAddressing, &p.canMapHostMemory, &p.canUseHostPointerForRegisteredMem, &p.hostRegisterSupported,
+        &p.managedMemory, &p.memoryPoolsSupported, &p.globalL1CacheSupported, &p.localL1CacheSupported})
     *always = 1;
+  p.concurrentManagedAccess = own.shares_managed_memory;
   p.clusterLaunch = own.has_clusters;
   p.arch = std::bit_cast<hipDeviceArch_t>(~0U);  // Every device has all of them.
   p.ipcEventSupported = device.driver().sharing() != nullptr;

@@ -44,6 +44,8 @@ Properties read_properties(const Library& library, int device) {
     return value != 0;
   };
   constexpr int kEccEnabled = 32, kPinsInPlace = 91, kCompression = 107, kClusters = 120, kTensorMaps = 127;
+  constexpr int kConcurrentManagedAccess = 89;
+  properties.shares_managed_memory = has(kConcurrentManagedAccess);
   properties.ecc = has(kEccEnabled);
   properties.pins_in_place = has(kPinsInPlace);
   properties.compresses_memory = has(kCompression);
@@ -125,11 +127,9 @@ class NvidiaDevice final : public Device {
   }
 
   void prefetch(Queue& queue, const std::byte* address, size_t bytes, bool to_host) override {
-    constexpr int kHost = -1, kConcurrentManagedAccess = 89;
-    // A GPU without it, as under WSL, refuses the hint.
-    int migrates = 0;
-    check(context_.library().cuDeviceGetAttribute(&migrates, kConcurrentManagedAccess, context_.device()));
-    if (!migrates) return;
+    constexpr int kHost = -1;
+    // Other GPUs, as under WSL, refuse the hint.
+    if (!properties_.shares_managed_memory) return;
     check(context_.enter().cuMemPrefetchAsync(address, bytes, to_host ? kHost : context_.device(), stream_of(queue)));
   }
 

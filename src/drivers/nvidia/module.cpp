@@ -39,8 +39,7 @@ class ClusterLaunch {
   ClusterLaunch(const Launch& launch, Object stream)
       : attributes_{{{kCooperative, {launch.cooperative}},
                      {kCluster, {launch.cluster[0], launch.cluster[1], launch.cluster[2]}}}},
-        config_{launch.grid, launch.block,       launch.dynamic_shared,
-                stream,      attributes_.data(), is_needed(launch) ? 2U : 1U} {}
+        config_{launch.grid, launch.block, launch.dynamic_shared, stream, attributes_.data(), 2} {}
   ClusterLaunch(const ClusterLaunch&) = delete;
   ClusterLaunch& operator=(const ClusterLaunch&) = delete;
 
