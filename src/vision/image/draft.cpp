@@ -1,5 +1,8 @@
 #include "vision/image/draft.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 namespace sateen::vision {
@@ -20,6 +23,10 @@ Draft::~Draft() {
 }
 
 void Draft::publish() const {
+  // Otherwise a power cut could leave the name on a file whose bytes never reached the disk.
+  const int file = open(path().c_str(), O_RDONLY | O_CLOEXEC), error = file < 0 || fsync(file) != 0 ? errno : 0;
+  if (file >= 0) close(file);
+  if (error) throw fs::filesystem_error("cannot write", target_, {error, std::generic_category()});
   if (fs::exists(target_)) fs::permissions(path(), fs::status(target_).permissions());
   fs::rename(path(), target_);
 }
