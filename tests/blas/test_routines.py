@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, EXECUTORS, SATEEN, compile_program, has_nvidia_gpu, succeed
+from harness import BUILD, EXECUTORS, PORTABLE, SATEEN, compile_program, has_nvidia_gpu, succeed
 
 HERE = Path(__file__).parent
 SETTINGS = {
     "openblas": EXECUTORS["simd"],
-    "portable": EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "portable"},
+    "portable": PORTABLE,
     "nvidia": EXECUTORS["nvidia"],
 }
 pytestmark = pytest.mark.xdist_group("blas")

@@ -1,6 +1,6 @@
 import pytest
 
-from harness import BUILD, EXECUTORS, succeed
+from harness import BUILD, PORTABLE, succeed
 
 PROGRAM = BUILD / "tests" / "primitives" / "primitives_algorithms"
 
@@ -11,4 +11,4 @@ def test_primitives_match_the_standard_library(executor):
 
 @pytest.mark.full
 def test_cub_on_the_cpu():
-    succeed(PROGRAM, env=EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "portable"})
+    succeed(PROGRAM, env=PORTABLE)

@@ -4,13 +4,23 @@ from pathlib import Path
 
 import pytest
 
-from harness import EXECUTORS, PROGRAMS, SANITIZER, SATEEN, SATEEN_CC, compile_program, has_nvidia_gpu, succeed
+from harness import (
+    EXECUTORS,
+    PORTABLE,
+    PROGRAMS,
+    SANITIZER,
+    SATEEN,
+    SATEEN_CC,
+    compile_program,
+    has_nvidia_gpu,
+    succeed,
+)
 
 HERE = Path(__file__).parent
 GROUPS = ["lu", "cholesky", "qr", "eigen", "svd", "batches", "arguments", "capture", "generic", "rocm"]
 PATHS = {
     "openblas": EXECUTORS["simd"],
-    "portable": EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "portable"},
+    "portable": PORTABLE,
     # The schedule of a GPU: teams of blocks, and a second stream.
     "teams": EXECUTORS["simd"] | {"SATEEN_LIBRARY_KERNELS": "tensor", "SATEEN_CPU_THREADS": "3"},
 }
