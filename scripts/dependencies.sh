@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing for one purpose. Each purpose includes those before it: demo, build, test, and then
-# lint, sanitizers or aarch64. Apart from those, `opencl` installs the OpenCL runtimes that some tests need.
+# lint, sanitizers, figures or aarch64. Apart from those, `opencl` installs the OpenCL runtimes that some tests need.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -30,6 +30,7 @@ case "${1:-}" in
   test) packages=("${demo[@]}" "${build[@]}" "${test[@]}") requirements=(build test) ;;
   lint) packages=("${demo[@]}" "${build[@]}" "${test[@]}" "${lint[@]}") requirements=(build test lint) ;;
   sanitizers) packages=("${demo[@]}" "${build[@]}" "${test[@]}" libclang-rt-22-dev) requirements=(build test) ;;
+  figures) packages=("${demo[@]}" "${build[@]}" "${test[@]}" libfftw3-dev) requirements=(build test figures) ;;
   aarch64) packages=("${demo[@]}" "${build[@]}" g++-aarch64-linux-gnu qemu-user) requirements=(build test) ;;
   opencl)
     install_opencl_runtime intel intel-opencl-rt=2026.2
@@ -37,7 +38,7 @@ case "${1:-}" in
     exit
     ;;
   *)
-    echo "usage: $0 demo|build|test|lint|sanitizers|aarch64|opencl" >&2
+    echo "usage: $0 demo|build|test|lint|sanitizers|figures|aarch64|opencl" >&2
     exit 2
     ;;
 esac
@@ -46,11 +47,14 @@ esac
 add_security_updates() {
   local mirror list=/etc/apt/sources.list.d/bookworm-security.list
   # shellcheck disable=SC2016
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n '1s,/$,,p')
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' | sed -n '1s,/$,,p')
   [[ -n $mirror ]] || return 0
   echo "Clang 22 comes with Debian's security updates: adding $list"
   echo "deb $mirror-security bookworm-security main" | "${sudo[@]}" tee "$list" >/dev/null
-  "${sudo[@]}" apt-get update -qq
+  "${sudo[@]}" apt-get update -qq && return
+  "${sudo[@]}" rm "$list"
+  echo "$mirror has no security updates beside it: add a source that has bookworm-security" >&2
+  exit 1
 }
 
 install_system_packages() {
