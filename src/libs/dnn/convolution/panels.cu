@@ -46,7 +46,7 @@ __global__ void __launch_bounds__(32 * kWarps)
   float sums[kRows][kVectors] = {};
   for (int64_t first = place.first; first < place.end; first += kStretch) {
     const int64_t end = rows > 0 ? min(first + kStretch, int64_t{place.end}) : first;
-#pragma unroll 1
+#pragma unroll(kRows == 2 ? 4 : 1)
     for (int64_t term = first; term < end; ++term) {
       const int offset = offsets[term];
       SATEEN_UNROLLED(i, kRows) SATEEN_UNROLLED(j, kVectors) {
@@ -87,7 +87,8 @@ Method with_panels() {
 }  // namespace
 
 Method panel_method(int columns, bool has_wide_registers) {
-  if (!has_wide_registers) return with_panels<3, 1>();
+  // A third row's sums would leave sixteen registers one short, and so go through memory at each term.
+  if (!has_wide_registers) return with_panels<2, 1>();
   return divide_up(columns, 32) % 2 == 0 || columns > 256 ? with_panels<6, 2>() : with_panels<8, 1>();
 }
 
