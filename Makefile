@@ -3,7 +3,7 @@ JOBS ?= $(shell nproc)
 VENV := build/venv/bin
 PYTEST := $(VENV)/pytest --numprocesses $(JOBS) --dist loadgroup
 
-.PHONY: all demo aarch64 test test-aarch64 test-address test-thread test-parsers test-full lint format clean
+.PHONY: all demo aarch64 test test-aarch64 test-address test-thread test-parsers test-full figures lint format clean
 .NOTPARALLEL:
 
 all:
@@ -50,6 +50,11 @@ test: all
 
 test-full: PYTEST_FLAGS += --full
 test-full: test
+
+figures: all
+	@scripts/dependencies.sh figures
+	@scripts/dependencies.sh opencl
+	$(VENV)/python benchmarks/figures/run.py $(FIGURES)
 
 lint:
 	@scripts/dependencies.sh lint

@@ -45,11 +45,12 @@ def run(folder: Path, rounds: int, need: float) -> int:
                 best[program.name][kernel] = min(timing, best[program.name].get(kernel, timing))
 
     peer = best.pop(PEER)
-    print(f"{'':16}{'nvcc, ms':>10}" + "".join(f"{name:>10}" for name in best))
+    best = {heading: best[name] for name, heading in (("portable", "No `-arch`"), ("native", "With the card's"))}
+    print(f"| Kernel | nvcc, ms | {' | '.join(best)} |\n|---|---|---|---|")
     for kernel, (ms, _) in peer.items():
-        print(f"{kernel:16}{ms:10.4f}" + "".join(f"{ms / ours[kernel][0]:9.2f}x" for ours in best.values()))
+        print(f"| {kernel} | {ms:.3f} |" + "".join(f" {ms / ours[kernel][0]:.2f} |" for ours in best.values()))
     means = [statistics.geometric_mean(peer[kernel][0] / ours[kernel][0] for kernel in peer) for ours in best.values()]
-    print(f"{'geometric mean':26}" + "".join(f"{mean:9.3f}x" for mean in means))
+    print("| **Geometric mean** | |" + "".join(f" **{mean:.2f}** |" for mean in means) + "\n")
     wrong = [
         f"{kernel} ({name})"
         for name, ours in best.items()

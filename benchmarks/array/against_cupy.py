@@ -6,11 +6,9 @@ Each time is the median of seven batches of calls, with a wait for the device af
 
 import argparse
 import importlib
-import math
 import statistics
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any
@@ -145,6 +143,24 @@ def measured(side: int, peer: Any, only: str) -> Iterator[tuple[str, str, float,
             yield group, name, times[0], times[1], agrees
 
 
+def summarise(ratios: dict[tuple[str, int, str], float], sides: list[int]) -> None:
+    headings = [*(f"n = {side:,}" for side in sides), "Every size"]
+    print(f"\n| Geometric mean | {' | '.join(headings)} |\n|---|{'---|' * len(headings)}")
+    for row in [*dict.fromkeys(group for group, _, _ in ratios), "all"]:
+        columns = (
+            [ratio for (group, side, _), ratio in ratios.items() if row in (group, "all") and column in (side, 0)]
+            for column in [*sides, 0]
+        )
+        print(
+            f"| {row[0].upper()}{row[1:]} |",
+            *(f"{statistics.geometric_mean(each):.2f} |" if each else "|" for each in columns),
+        )
+    ranked = sorted(ratios, key=ratios.__getitem__)
+    print("\n| The losses below 0.9, and the greatest gain | Ratio |\n|---|---|")
+    for key in (each for each in ranked if ratios[each] < 0.9 or each == ranked[-1]):
+        print(f"| `{key[2]}` at {key[1]:,} | {ratios[key]:.2f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--numpy", action="store_true")
@@ -153,17 +169,14 @@ def main() -> None:
     options = parser.parse_args()
     peer = np if options.numpy else importlib.import_module("cupy")
     print(sateen.Device(), peer.__name__, peer.__version__)
-    ratios: dict[tuple[str, int], list[float]] = defaultdict(list)
+    ratios: dict[tuple[str, int, str], float] = {}
     differing = []
     for side in options.sides:
         for group, name, theirs, ours, agrees in measured(side, peer, options.only):
             print(f"{side:5} {name:17} {theirs * 1e6:10.1f} µs {ours * 1e6:10.1f} µs {theirs / ours:6.2f}", flush=True)
-            for key in ((group, side), ("all", side), ("all", 0)):
-                ratios[key].append(theirs / ours)
+            ratios[group, side, name] = theirs / ours
             differing += [] if agrees else [f"{name} at {side}"]
-    for (group, side), each in sorted(ratios.items()):
-        mean = math.exp(statistics.fmean(map(math.log, each)))
-        print(f"{group}, {side or 'every size'}: geometric mean {mean:.2f}, from {min(each):.2f} to {max(each):.2f}")
+    summarise(ratios, options.sides)
     sys.exit(f"The results differ: {', '.join(differing)}" if differing else 0)
 
 

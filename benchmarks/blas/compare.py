@@ -17,10 +17,10 @@ def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     ours, theirs = microseconds(sys.argv[1]), microseconds(sys.argv[2])
-    print("| Case | S | D | Z |\n|---|---|---|---|")
+    print("| Case, with µs | S | D | Z |\n|---|---|---|---|")
     for case in dict.fromkeys(name[1:] for name in ours):
         names = [letter + case for letter in "sdz"]
-        cells = [f"{theirs[name] / ours[name]:.2f}x ({ours[name]:.0f} µs)" if name in ours else "" for name in names]
+        cells = [f"{theirs[name] / ours[name]:.2f} ({ours[name]:.0f})" if name in ours else "" for name in names]
         print(f"| {case} | {' | '.join(cells)} |")
 
 

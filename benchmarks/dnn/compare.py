@@ -22,14 +22,13 @@ def main() -> None:
 
     def cell(keys: list[tuple[str, str]]) -> str:
         own, peer = (sum(times[key] for key in keys if key in ours) for times in (ours, theirs))
-        return f"{own:9.3f} ms {peer / own:5.2f}x" if own else " " * 19
+        return f"{peer / own:.2f} ({own:.2f})" if own else ""
 
     layers = list(dict.fromkeys(layer for layer, _ in ours))
-    print(" " * 24 + "".join(f"{name:>19}" for name in PASSES))
-    for layer in layers:
-        print(f"{layer:24}" + "".join(cell([(layer, name)]) for name in PASSES))
-    totals = "".join(cell([(layer, name) for layer in layers]) for name in PASSES)
-    print(f"{'The network':24}{totals}   all:{cell(list(ours))}")
+    print("| Layer, with ms | Forward | Data gradient | Filter gradient | All |\n|---|---|---|---|---|")
+    for label, some in [*((each, [each]) for each in layers), ("**The network**", layers)]:
+        cells = [cell([(layer, name) for layer in some for name in names]) for names in (*zip(PASSES), PASSES)]
+        print(f"| {label} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -23,16 +23,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tables", nargs=2, type=Path)
     peer, ours = map(read, parser.parse_args().tables)
-    groups: dict[str, list[float]] = defaultdict(list)
+    groups: dict[str, dict[str, float]] = defaultdict(dict)
     differing = []
     for (group, name), (time, norm) in ours.items():
         peer_time, peer_norm = peer[group, name]
-        groups[group].append(peer_time / time)
+        groups[group][name] = peer_time / time
         print(f"{name:18} {peer_time:9.0f} µs {time:9.0f} µs {peer_time / time:6.2f}")
         if not abs(norm - peer_norm) <= 1e-4 * peer_norm:
             differing.append(name)
+    print("\n| Lengths | Cases | Geometric mean | Least | Most |\n|---|---|---|---|---|")
     for group, ratios in groups.items():
-        print(f"{group}: geometric mean {geometric_mean(ratios):.2f}, from {min(ratios):.2f} to {max(ratios):.2f}")
+        ranked = [f"{ratios[name]:.2f}, {name}" for name in sorted(ratios, key=ratios.__getitem__)]
+        print(f"| {group} | {len(ratios)} | {geometric_mean(ratios.values()):.2f} | {ranked[0]} | {ranked[-1]} |")
     if differing:
         parser.exit(1, f"The results differ: {', '.join(differing)}\n")
 

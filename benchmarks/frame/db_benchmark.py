@@ -98,6 +98,7 @@ class Answer:
 
 
 ENGINES: dict[str, type[Pandas]] = {"sateen": Sateen, "pandas": Pandas, "polars": Polars, "duckdb": DuckDB}
+HEADINGS = {"pandas": "pandas", "polars": "Polars", "duckdb": "DuckDB"}
 
 
 def measure(engine: Pandas, question: Question, seconds: float) -> tuple[float, Summary]:
@@ -124,14 +125,19 @@ def compare(make: Callable[[], dict[str, pa.Table]], questions: dict[str, Questi
         print(f"{name}, ms:", *(f"{seconds * 1e3:.1f}" for seconds, _ in found[name]), file=sys.stderr, flush=True)
         del engine
         gc.collect()
-    print(f"{'':44}{'ms':>9}" + "".join(f"{peer + ' ms':>12}{'ratio':>8}" for peer in given.peers))
+    print(f"\n| Question | ms | {' | '.join(HEADINGS[peer] for peer in given.peers)} |")
+    print("|---|---|" + "---|" * len(given.peers))
     times = {name: [seconds for seconds, _ in results] for name, results in found.items()}
     rows = {label: {name: each[k] for name, each in times.items()} for k, label in enumerate(questions)}
-    rows["geometric mean"] = {name: statistics.geometric_mean(each) for name, each in times.items()}
-    rows["total"] = {name: sum(each) for name, each in times.items()}
+    mean = f"**Geometric mean of the {'joins' if next(iter(questions)) in JOINS else 'group-bys'}**"
+    rows[mean] = {name: statistics.geometric_mean(each) for name, each in times.items()}
     for label, row in rows.items():
-        peers = "".join(f"{row[peer] * 1e3:12.1f}{row[peer] / row['sateen']:8.2f}" for peer in given.peers)
-        print(f"{label:44}{row['sateen'] * 1e3:9.1f}{peers}", flush=True)
+        figures = [row["sateen"] * 1e3, *(row[peer] / row["sateen"] for peer in given.peers)]
+        print(
+            f"| {label} |",
+            *(f"{each:,.{0 if each >= 10 else 1 if each >= 2 else 2}f} |" for each in figures),
+            flush=True,
+        )
     for peer in given.peers:
         for label, (_, ours), (_, theirs) in zip(questions, found["sateen"], found[peer], strict=True):
             if not all(math.isclose(a, b, rel_tol=1e-8) for a, b in zip(ours, theirs, strict=True)):

@@ -14,8 +14,9 @@ from db_tables import group_tables, join_tables
 import sateen
 
 
-def memory_ratio(engine: Sateen, question: Question, right: str) -> float:
+def memory_ratio(engine: Sateen, question: Question) -> float:
     """The peak over the bytes of the inputs and the output."""
+    right = next(name for name in ("small", "medium", "big") if f"JOIN {name}" in question.sql)
     pool = sateen.Device().pool
     inputs = sum(int(engine.tables[name].memory_usage(index=False).sum()) for name in ("x", right))
     whole = inputs + int(engine.answer(question).memory_usage(index=False).sum())
@@ -45,11 +46,13 @@ def main() -> None:
             times.append([measure(engine, each, 3)[0] for each in questions.values()])
         assert engine is not None
         ratios = [large / small for small, large in zip(*times, strict=True)]
-        for (label, question), ratio in zip(questions.items(), ratios, strict=True):
-            right = next((name for name in ("small", "medium", "big") if f"JOIN {name}" in question.sql), None)
-            memory = f"   memory {memory_ratio(engine, question, right):.2f}" if right else ""
-            print(f"{label:44}time {ratio:5.1f}{memory}", flush=True)
-        print(f"{'geometric mean':44}time {statistics.geometric_mean(ratios):5.1f}")
+        cells = {label.split(":")[0]: ratio for label, ratio in zip(questions, ratios, strict=True)}
+        cells["Geometric mean"] = statistics.geometric_mean(ratios)
+        print(f"\n| | {' | '.join(cells)} |\n|---|{'---|' * len(cells)}")
+        print("| Time for ten times the rows |", *(f"{each:.1f} |" for each in cells.values()))
+        if questions is JOINS:
+            shares = [memory_ratio(engine, each) for each in questions.values()]
+            print("| Memory over inputs and output |", *(f"{each:.2f} |" for each in shares), "|", flush=True)
 
 
 if __name__ == "__main__":

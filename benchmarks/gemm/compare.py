@@ -4,7 +4,7 @@
 import argparse
 import statistics
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 SPREAD = {
@@ -55,6 +55,13 @@ def measure(program: subprocess.Popen[str], case: str) -> Result:
     return Result(float(answer[0]), float(answer[1]))
 
 
+def print_table(corner: str, columns: Sequence[str], rows: dict[str, dict[str, str]]) -> None:
+    print(f"| {corner} | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
+    for label, cells in rows.items():
+        print(f"| {label} | {' | '.join(cells.get(each, '') for each in columns)} |")
+    print()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", nargs="*", help="Sateen's build, then the peer's. With none, lists the cases")
@@ -65,17 +72,22 @@ def main() -> None:
         return
     pipe = subprocess.PIPE
     programs = [subprocess.Popen(path, stdin=pipe, stdout=pipe, text=True) for path in options.programs]
+    squares: dict[str, dict[str, str]] = {}
+    others: dict[str, dict[str, str]] = {}
     ratios: dict[str, list[float]] = {}
-    print("| Case | Sateen, µs | TFLOP/s | Peer, µs | TFLOP/s | Speed |\n|---|---|---|---|---|---|")
     for group, case in cases():
         rounds = [[measure(program, case) for program in programs] for _ in range(options.rounds)]
         own, peer = map(min, zip(*rounds, strict=True))
-        ratios.setdefault(group, []).append(peer.microseconds / own.microseconds)
-        figures = " | ".join(f"{figure:.1f}" for figure in (*own, *peer))
-        print(f"| {case} | {figures} | {ratios[group][-1]:.2f} |", flush=True)
-    print("\n| Group | Geometric mean | Least | Most |\n|---|---|---|---|")
-    for group, speeds in ratios.items():
-        print(f"| {group} | {statistics.geometric_mean(speeds):.2f} | {min(speeds):.2f} | {max(speeds):.2f} |")
+        ratio, (name, ops, m, n, k, batch, *notes) = peer.microseconds / own.microseconds, case.split()
+        if group.endswith("spread"):
+            label = ", ".join([f"{ops} {m}×{n}×{k}", *[f"{batch} of them"] * (batch != "1"), *notes])
+            others.setdefault(label, {})[name] = f"{ratio:.2f} ({own.microseconds:.0f})"
+            ratios.setdefault(name, []).append(ratio)
+        else:
+            squares.setdefault(f"{name} {n}", {})[ops] = f"{ratio:.2f} ({own.teraflops:.0f})"
+    others["**Geometric mean**"] = {name: f"**{statistics.geometric_mean(each):.2f}**" for name, each in ratios.items()}
+    print_table("Type and order, with TFLOP/s", OPERATIONS, squares)
+    print_table("m×n×k, with µs", list(ratios), others)
 
 
 if __name__ == "__main__":

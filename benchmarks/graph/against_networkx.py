@@ -55,7 +55,7 @@ def main() -> None:
     theirs = nx.Graph(D), D, sources[0]
     seconds, converted = timed(graph.from_networkx, theirs[0])
     ours = converted, graph.from_networkx(D), sources[0]
-    print(f"{converted}, converted in {seconds:.2f} s, on {sateen.Device().name}")
+    print(f"{converted}, on {sateen.Device().name}")
     print("| Algorithm | NetworkX, ms | Sateen, ms | Ratio |\n|---|---|---|---|")
     for name, case in CASES.items():
         (slow, expected), (fast, found) = (
@@ -68,7 +68,8 @@ def main() -> None:
             )
         ratios.append(slow / fast)
         print(f"| {name} | {slow * 1e3:.0f} | {fast * 1e3:.1f} | {slow / fast:.0f} |", flush=True)
-    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.0f} |")
+    print(f"| **Geometric mean** | | | **{statistics.geometric_mean(ratios):.0f}** |")
+    print(f"| Converting the graph, once | | {seconds * 1e3:.0f} | |")
 
 
 if __name__ == "__main__":

@@ -42,9 +42,8 @@ def main() -> None:
             raise SystemExit(f"the depths from {source} are wrong")
         # As in that benchmark's reports, a source outside the giant component says nothing of the rate.
         rates += [met / seconds] if (met := int((near >= 0).sum())) > len(sources) // 2 else []
-    print(
-        f"{sateen.Device().name}, scale {scale}: {statistics.harmonic_mean(rates[1:]) / 1e9:.2f} billion edges a second"
-    )
+    print("| Breadth-first search | Billion edges a second |\n|---|---|")
+    print(f"| Scale {scale} | {statistics.harmonic_mean(rates[1:]) / 1e9:.2f} |")
 
 
 if __name__ == "__main__":

@@ -140,7 +140,7 @@ def main() -> None:
         )
         ratios += [their_seconds / seconds] * ("sklearn" in case.module and not given.alone)
     if ratios:
-        print(f"Against scikit-learn, the geometric mean is {statistics.geometric_mean(ratios):.2f}")
+        print(f"| **Geometric mean against scikit-learn** | | | | **{statistics.geometric_mean(ratios):.2f}** | |")
 
 
 if __name__ == "__main__":

@@ -140,13 +140,19 @@ def main(peer: str = "", *names: str) -> int:
         )
     else:
         sys.exit(__doc__)
-    print(f"{'kernel':18}{'Sateen, ms':>12}{peer + ', ms':>16}{'ratio':>8}")
     wrong = [name for name in ours if not math.isclose(ours[name][1], theirs[name][1], rel_tol=1e-3)]
-    ratios = {name: ours[name][0] / theirs[name][0] for name in ours}
-    for name, ratio in ratios.items():
-        print(f"{name:18}{ours[name][0]:12.4f}{theirs[name][0]:16.4f}{ratio:8.2f}{'  WRONG' * (name in wrong)}")
-    mean = statistics.geometric_mean(ratio for name, ratio in ratios.items() if not name.startswith("("))
-    print(f"geometric mean of the kernels' ratios: {mean:.2f}")
+    ratios = {name: theirs[name][0] / ours[name][0] for name in ours}
+    kernels = [name for name in ours if not name.startswith("(")]
+    print("| Kernel | Peer, ms | Sateen, ms | Ratio |\n|---|---|---|---|")
+    for name in kernels:
+        print(
+            f"| {name} | {theirs[name][0]:.3f} | {ours[name][0]:.3f} | {ratios[name]:.2f}{' WRONG' * (name in wrong)} |"
+        )
+    print(f"| **Geometric mean** | | | **{statistics.geometric_mean(ratios[name] for name in kernels):.2f}** |")
+    if calls := [name for name in ours if name not in kernels]:
+        print("\n| A call from Python | Peer, µs | Sateen, µs | Speed |\n|---|---|---|---|")
+    for name in calls:
+        print(f"| {name[1:-1]} | {theirs[name][0] * 1e3:.0f} | {ours[name][0] * 1e3:.0f} | {ratios[name]:.2f} |")
     return bool(wrong)
 
 

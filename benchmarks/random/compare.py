@@ -20,12 +20,15 @@ if __name__ == "__main__":
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     peer, ours = times_of(sys.argv[1]), times_of(sys.argv[2])
-    rows: defaultdict[str, list[str]] = defaultdict(list)
-    for name, time in peer.items():
-        generator, _, law = name.rpartition(" ")
-        rows[generator].append(f"{law} {time / ours[name]:.2f} ({ours[name]:.1f} µs)")
-    for generator, cells in rows.items():
-        print(f"{generator}: {', '.join(cells)}")
-    arrays = [peer[name] / ours[name] for name in peer if not name.startswith("kernel")]
-    if arrays:
-        print(f"Host API: geometric mean {statistics.geometric_mean(arrays):.2f}")
+    for corner, are_kernels in (("Arrays", False), ("In a kernel", True)):
+        rows: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        for name in (each for each in peer if each.startswith("kernel") == are_kernels):
+            generator, _, law = name.removeprefix("kernel ").rpartition(" ")
+            rows[generator][law] = peer[name] / ours[name]
+        laws = dict.fromkeys(law for row in rows.values() for law in row)
+        print(f"| {corner} | {' | '.join(laws)} |\n|---|{'---|' * len(laws)}")
+        for generator, row in rows.items():
+            print(f"| {generator} | {' | '.join(f'{row[law]:.2f}' if law in row else '' for law in laws)} |")
+        print()
+    if arrays := [peer[name] / ours[name] for name in peer if not name.startswith("kernel")]:
+        print(f"The arrays' geometric mean is {statistics.geometric_mean(arrays):.2f}")

@@ -22,10 +22,10 @@ def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     ours, theirs = milliseconds(sys.argv[1]), milliseconds(sys.argv[2])
-    print("| Case | S | D |\n|---|---|---|")
+    print("| Case, with ms | S | D |\n|---|---|---|")
     for case in dict.fromkeys(case for _, case in ours):
         keys = [(letter, case) for letter in "SD"]
-        cells = [f"{theirs[key] / ours[key]:.2f}x ({ours[key]:.3g} ms)" if key in ours else "" for key in keys]
+        cells = [f"{theirs[key] / ours[key]:.2f} ({ours[key]:.3g})" if key in ours else "" for key in keys]
         print(f"| {case} | {' | '.join(cells)} |")
 
 

@@ -6,9 +6,10 @@ nvcc -O2 -std=c++17 sparse.cpp -lcusparse -o peer && sateen-cc -O2 sparse.cpp -l
 """
 
 import math
-import statistics
 import subprocess
 import sys
+
+FORMS = ["fp32", "fp32 prepared", "fp64", "fp64 prepared"]
 
 
 def run(program: str) -> dict[str, tuple[float, float]]:
@@ -21,12 +22,14 @@ def main() -> None:
         sys.exit(__doc__)
     peer, ours = run(sys.argv[1]), run(sys.argv[2])
     ratios = {name: peer[name][0] / ours[name][0] for name in peer}
-    print("| Case | cuSPARSE, µs | Sateen, µs | Ratio |\n|---|---|---|---|")
-    for name, ratio in ratios.items():
-        print(f"| {name} | {peer[name][0]:.0f} | {ours[name][0]:.0f} | {ratio:.2f} |")
-    for prepared in (False, True):
-        if group := [r for name, r in ratios.items() if name.startswith("SpMV") and ("prepared" in name) == prepared]:
-            print(f"SpMV{', prepared' * prepared}: geometric mean {statistics.geometric_mean(group):.2f}")
+    cells = {name: f"{ratio:.2f} ({ours[name][0]:.0f})" for name, ratio in ratios.items()}
+    if matrices := dict.fromkeys(name[5:].partition(" fp")[0] for name in cells if name.startswith("SpMV")):
+        print(f"| SpMV, with µs | {' | '.join(FORMS)} |\n|---|{'---|' * len(FORMS)}")
+        for matrix in matrices:
+            print(f"| {matrix} | {' | '.join(cells.pop(f'SpMV {matrix} {form}', '') for form in FORMS)} |")
+    print("\n| Case | Ratio, with µs |\n|---|---|")
+    for name, cell in cells.items():
+        print(f"| {name} | {cell} |")
     if wrong := [name for name in peer if not math.isclose(peer[name][1], ours[name][1], rel_tol=1e-4)]:
         sys.exit(f"The results differ: {', '.join(wrong)}")
 

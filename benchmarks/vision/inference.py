@@ -18,6 +18,8 @@ import torch
 import sateen
 from sateen import vision
 
+HEADINGS = {"onnxruntime": "ONNX Runtime", "pytorch": "PyTorch"}
+
 
 def exported(network: Any) -> bytes:
     file: Any = io.BytesIO()
@@ -66,20 +68,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("networks", nargs="*", default=["resnet50"])
     parser.add_argument("--batches", nargs="*", type=int, default=[1, 16])
-    parser.add_argument("--peers", nargs="*", choices=["onnxruntime", "pytorch"], default=["onnxruntime", "pytorch"])
+    parser.add_argument("--peers", nargs="*", choices=HEADINGS, default=HEADINGS)
     parser.add_argument("--pretrained", action="store_true", help="download the weights")
     given = parser.parse_args()
     torch.set_grad_enabled(False)
     torch.backends.cudnn.benchmark = True
+    peers = [heading for name, heading in HEADINGS.items() if name in given.peers]
+    print(f"| Network | Batch | ms | {' | '.join(peers)} |\n|---|---|---|{'---|' * len(peers)}")
     for name in given.networks:
         makers = runners(timm.create_model(name, pretrained=given.pretrained).eval(), given.peers)
         for count in given.batches:
             x = np.random.default_rng(0).normal(size=(count, 3, 224, 224)).astype(np.float32)
             ours, *others = (make(x) for make in makers.values())
-            line = f"{name:24}{count:4}{(seconds := best_time(ours)) * 1e3:9.1f} ms"
-            for peer, run in zip(list(makers)[1:], others, strict=True):
-                line += f"   {best_time(run) / seconds:5.2f}x {peer}, within {abs(run() - ours()).max():.0e}"
-            print(line, flush=True)
+            seconds = best_time(ours)
+            cells = [f"{best_time(run) / seconds:.2f} ({abs(run() - ours()).max():.0e})" for run in others]
+            print(f"| {name} | {count} | {seconds * 1e3:,.1f} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

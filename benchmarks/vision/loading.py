@@ -78,8 +78,8 @@ def compare(folder: Path, batch: int, jitters: bool) -> None:
     ]
     pipeline = augment.Pipeline(folder, own, batch)
     ours = rate(lambda: (x for x, _ in pipeline.torch()), sateen.synchronize)
-    name = "with jitter" if jitters else "crop and flip"
-    print(f"{name:16}{ours:8.0f} a second, torchvision {theirs:6.0f}: {ours / theirs:.2f}x", flush=True)
+    name = "With colour jitter too" if jitters else "Random resized crop and flip"
+    print(f"| {name} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.2f} |", flush=True)
 
 
 def main() -> None:
@@ -90,6 +90,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         if not given.folder:
             make_files(Path(temporary), 768 * len(os.sched_getaffinity(0)))
+        print("| Images a second | Sateen | torchvision | Ratio |\n|---|---|---|---|")
         for jitters in (False, True):
             compare(given.folder or Path(temporary), given.batch, jitters)
 

@@ -58,12 +58,13 @@ def main() -> None:
         "Canny, grey": (grey, lambda x: vision.canny(x, 40, 80), lambda x: cv2.Canny(x, 40, 80)),
         "equalize, grey": (grey, vision.equalize, cv2.equalizeHist),
     }
+    print("| Operator | ms | Speed over OpenCV's | Over a copy's |\n|---|---|---|---|")
     for name, (image, ours, theirs) in cases.items():
         there = xp.asarray(image, copy=True)
         seconds = best_time(functools.partial(ours, there))
         peer = min(timeit.repeat(functools.partial(theirs, image), number=1, repeat=8))
-        share = f"   {best_time(there.copy) / seconds:.2f} of a copy's speed" if image is floats else ""
-        print(f"{name:28}{seconds * 1e3:9.3f} ms{peer / seconds:8.2f}x OpenCV{share}", flush=True)
+        share = f"{best_time(there.copy) / seconds:.2f} " if image is floats else ""
+        print(f"| {name} | {seconds * 1e3:.3g} | {peer / seconds:.2f} | {share}|", flush=True)
 
 
 if __name__ == "__main__":

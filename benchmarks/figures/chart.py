@@ -7,8 +7,9 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 COLOURS = {"CPU": "#3b75af", "H100": "#519e3e"}
+TICKS = [0.5, 1, 2, 5, 10, 20, 50, 100]
 ROW = re.compile(r"^\| (CPU|H100) \| \[(.*)\]\(.*\) \| (.*) \| ([\d.]+) \| ?([\d.]*) \|$", re.MULTILINE)
 
 
@@ -22,7 +23,7 @@ def draw(rows: list[tuple[str, ...]]) -> Figure:
             axes.plot(float(worst), place, "k|", label="The worst case")
     axes.axvline(1, color="grey", linewidth=0.8)
     axes.set_xscale("log")
-    axes.set_xticks([0.5, 1, 2, 5, 10, 20, 50], ["0.5", "1", "2", "5", "10", "20", "50"])
+    axes.set_xticks(TICKS, [str(each) for each in TICKS])
     axes.set_yticks(range(len(rows)), [f"{what} ({peer})" for _, what, peer, *_ in rows])
     axes.set(xlabel="Times as fast as the peer", ylim=(len(rows) - 0.3, -0.7))
     axes.spines[["top", "right"]].set_visible(False)
