@@ -3,9 +3,11 @@ set(library ${PROJECT_BINARY_DIR}/lib/sateen/opencl_c.bc)
 file(GLOB parts CONFIGURE_DEPENDS library/*.cl)
 foreach(part ${parts})
   get_filename_component(name ${part} NAME_WE)
+  # Unless it is told a PTX version, Clang takes that of NVIDIA's toolkit, and with none, one that it then refuses.
   add_custom_command(
     OUTPUT ${name}.bc
-    COMMAND ${SATEEN_CLANG} --driver-mode=gcc --target=nvptx64-nvidia-nvcl -march=sm_70 -nogpulib -cl-std=CL3.0 -O1 -Wall
+    COMMAND ${SATEEN_CLANG} --driver-mode=gcc --target=nvptx64-nvidia-nvcl -march=sm_70 --cuda-feature=+ptx70
+            -nogpulib -cl-std=CL3.0 -O1 -Wall
             -Xclang -cl-ext=+all,-cl_khr_fp16,-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue
             -ffp-contract=off -fdenormal-fp-math=dynamic -fno-strict-aliasing -fno-ident -I${PROJECT_SOURCE_DIR}/src
             -MD -MF ${name}.d -emit-llvm -c ${part} -o ${name}.bc
