@@ -92,3 +92,10 @@ def test_cmake_finds_amds_libraries(tmp_path):
     succeed(SATEEN, "env", "cmake", "-GNinja", ".", cwd=tmp_path)
     succeed(SATEEN, "env", "ninja", cwd=tmp_path)
     succeed(tmp_path / "program", env=CPU)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has several widths")
+@pytest.mark.parametrize("registers", ["%ymm", "%zmm"])
+def test_the_wide_kernels_have_wide_instructions(registers):
+    code = succeed("objdump", "--disassemble", "--no-show-raw-insn", BUILD / "lib/libsateen-fft.so").stdout
+    assert any("vfmadd" in line and registers in line for line in code.splitlines())

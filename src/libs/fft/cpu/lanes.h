@@ -49,17 +49,52 @@ struct Lanes {
             __builtin_shufflevector(a, b, (2 * (kIsReversed ? W - 1 - kLane : kLane) + 1)...)};
   }
 
-  static SATEEN_ANYWHERE void transpose(Vector (&rows)[W]) {
+  /// AVX2 shuffles quickly only within each half of a vector, so loads and stores move the halves.
+  static constexpr int kGroup = sizeof(Vector) == 32 ? W / 2 : W;
+  using Group = R __attribute__((ext_vector_type(kGroup)));
+
+  template <int kFirst, int... kLane>
+  static SATEEN_ANYWHERE Vector zip_groups(Vector a, Vector b, std::integer_sequence<int, kLane...> /*lanes*/) {
+    return __builtin_shufflevector(a, b, (kLane / kGroup * kGroup + kFirst + kLane % kGroup / 2 + kLane % 2 * W)...);
+  }
+
+  static SATEEN_ANYWHERE void transpose_groups(Vector* rows) {
 #pragma unroll
-    for (int round = 1; round < W; round *= 2) {
-      Vector next[W];
+    for (int round = 1; round < kGroup; round *= 2) {
+      Vector next[kGroup];
 #pragma unroll
-      for (int i = 0; i < W / 2; ++i) {
-        next[2 * i] = zip<0>(rows[i], rows[i + W / 2], Indices());
-        next[2 * i + 1] = zip<W / 2>(rows[i], rows[i + W / 2], Indices());
+      for (int i = 0; i < kGroup / 2; ++i) {
+        next[2 * i] = zip_groups<0>(rows[i], rows[i + kGroup / 2], Indices());
+        next[2 * i + 1] = zip_groups<kGroup / 2>(rows[i], rows[i + kGroup / 2], Indices());
       }
 #pragma unroll
-      for (int i = 0; i < W; ++i) rows[i] = next[i];
+      for (int i = 0; i < kGroup; ++i) rows[i] = next[i];
+    }
+  }
+
+  /// A group of numbers from each of the rows `lane`, `lane + kGroup` and so on.
+  template <int kParts>
+  static SATEEN_ANYWHERE Vector load_groups(const R* data, const Places& places, int lane) {
+    if constexpr (kGroup == W) {
+      return load(data + kParts * places.at[lane]);
+    } else {
+      Vector x;
+      Group low, high;
+      __builtin_memcpy(&low, data + kParts * places.at[lane], sizeof low);
+      __builtin_memcpy(&high, data + kParts * places.at[lane + kGroup], sizeof high);
+      x.lo = low, x.hi = high;
+      return x;
+    }
+  }
+
+  template <int kParts>
+  static SATEEN_ANYWHERE void store_groups(R* data, const Places& places, int lane, Vector x) {
+    if constexpr (kGroup == W) {
+      store(data + kParts * places.at[lane], x);
+    } else {
+      const Group low = x.lo, high = x.hi;
+      __builtin_memcpy(data + kParts * places.at[lane], &low, sizeof low);
+      __builtin_memcpy(data + kParts * places.at[lane + kGroup], &high, sizeof high);
     }
   }
 
@@ -106,8 +141,9 @@ struct Lanes {
       fetch_next_rows<kParts>(data, places, count, done);
       Vector rows[W];
 #pragma unroll
-      for (int lane = 0; lane < W; ++lane) rows[lane] = load(data + kParts * places.at[lane] + first);
-      transpose(rows);
+      for (int i = 0; i < W; ++i) rows[i] = load_groups<kParts>(data + first + i / kGroup * kGroup, places, i % kGroup);
+#pragma unroll
+      for (int i = 0; i < W; i += kGroup) transpose_groups(rows + i);
       put(first, rows);
     }
   }
@@ -119,9 +155,12 @@ struct Lanes {
       fetch_next_rows<kParts>(data, places, count, done);
       Vector rows[W];
       get(first, rows);
-      transpose(rows);
 #pragma unroll
-      for (int lane = 0; lane < W; ++lane) store(data + kParts * places.at[lane] + first, rows[lane]);
+      for (int i = 0; i < W; i += kGroup) transpose_groups(rows + i);
+#pragma unroll
+      for (int lane = 0; lane < kGroup; ++lane)
+#pragma unroll
+        for (int i = 0; i < W; i += kGroup) store_groups<kParts>(data + first + i, places, lane, rows[i + lane]);
     }
   }
 };
