@@ -95,6 +95,7 @@ def grow_forest(
     features: int,
     seeds: Sequence[int],
     stop: Stop,
+    zooms: bool,
     /,
 ) -> list[Grown]: ...
 def gradients(loss: Loss, parameter: float, margins: Array, targets: Array, weights: Array | None, /) -> Array: ...

@@ -145,7 +145,8 @@ def take_features(
         check_array(np.broadcast_to(0.0, X.shape), **checks)
     elif is_on_device(X):
         x = _values(X, dtypes)
-        check_array(_stand_in(x), **checks)
+        # The message for one dimension quotes the values.
+        check_array(_stand_in(x) if x.ndim > 1 else x.get(), **checks)
     else:
         host = check_array(X, accept_sparse=sparse != "refuse" and "csr", dtype=list(dtypes), **checks)
         x = csr_array(host, device=device) if scipy.sparse.issparse(host) else to_device(host, device)

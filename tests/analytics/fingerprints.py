@@ -34,6 +34,9 @@ results = {
     .fit(x, (3 * signal).astype(int) % 19)
     .predict_proba(x),
     "regression forest": ml.RandomForestRegressor(2, random_state=0, max_depth=7).fit(x, signal).predict(x),
+    "forest beside an outlier": ml.RandomForestRegressor(2, random_state=0, max_depth=7)
+    .fit(x, np.where(signal == signal.max(), 1e12, signal))
+    .predict(x),
     "neighbours": ml.NearestNeighbors().fit(points).kneighbors(points[:300] + 1)[0],
     "dbscan": ml.DBSCAN(0.2).fit(points[:, :3]).labels_,
     "leiden": graph.leiden_communities(edges, seed=1, as_array=True).get(),

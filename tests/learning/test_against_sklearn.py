@@ -220,6 +220,27 @@ def test_with_no_chance_and_few_values_a_forests_tree_is_theirs(name, parameters
     assert_alike(models, "feature_importances_", "predict" if is_regressor else "predict_proba", x, within=1e-6)
 
 
+@pytest.mark.parametrize("outliers", [[1e8], [9999999999], [-1e12, 1e30], [3e38, 1e20, 1e9]], ids=str)
+def test_a_forest_fits_the_rest_beside_outliers(outliers):
+    x, y = np.arange(200.0)[:, None], np.sqrt(np.arange(200.0))
+    y[[199, 60, 130][: len(outliers)]] = outliers
+    whole = ml.RandomForestRegressor(1, bootstrap=False).fit(x, y)
+    np.testing.assert_allclose(whole.predict(x), y, rtol=1e-12)
+    drawn, far = ml.RandomForestRegressor(20, random_state=0).fit(x, y), [10, 30, 95, 165]
+    np.testing.assert_allclose(drawn.predict(x[far]), y[far], atol=0.2)
+
+
+@pytest.mark.parametrize(
+    "parameters", [{"max_depth": 6}, {"max_leaf_nodes": 30}, {"min_samples_leaf": 9}, {"min_impurity_decrease": 0.01}]
+)
+def test_a_tree_beside_an_outlier_keeps_to_its_limits(parameters):
+    x, y = np.round(X * 8), Y[:, 0].copy()
+    y[x[:, 5] >= np.quantile(x[:, 5], 0.99)] = 1e7
+    fixed = {"n_estimators": 1, "bootstrap": False, "max_features": None, "weights": WEIGHTS + 0.1}
+    ours, theirs = (each.predict(x) for each in both("RandomForestRegressor", x, y, **fixed, **parameters))
+    np.testing.assert_allclose(ours, theirs, rtol=1e-6, atol=1e-6)
+
+
 def test_a_forest_can_grow_on_and_judge_itself():
     whole = ml.RandomForestClassifier(30, random_state=0, oob_score=True).fit(X, CLASSES)
     grown = (
@@ -366,3 +387,8 @@ def test_an_unsupported_parameter_raises(model):
     with pytest.raises(NotImplementedError, match="does not support"):
         model.fit(X[:50], CLASSES[:50])
     assert not hasattr(model, "n_features_in_")
+
+
+def test_the_error_for_one_dimension_quotes_the_users_values():
+    with pytest.raises(ValueError, match=r"array=\[1. 2. 3.\]"):
+        ml.LinearRegression().fit(xp.asarray([1.0, 2, 3]), [1, 2, 3])

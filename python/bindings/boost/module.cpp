@@ -3,6 +3,7 @@
 #include <nanobind/stl/shared_ptr.h>
 
 #include "analytics/boost/ensemble.h"
+#include "analytics/boost/forest.h"
 #include "analytics/boost/objectives.h"
 #include "analytics/boost/training.h"
 #include "bindings/casts.h"
@@ -76,8 +77,9 @@ void bind_training(nb::module_& module) {
   module.def(
       "grow_forest",
       [](const Binned& binned, const Array& targets, int32_t classes, const std::optional<Array>& weights,
-         int64_t draws, const Rules& rules, int32_t features, const std::vector<uint64_t>& seeds, const Stop& stop) {
-        return grow_forest(binned, {targets, classes, weights, draws}, rules, features, seeds, stop);
+         int64_t draws, const Rules& rules, int32_t features, const std::vector<uint64_t>& seeds, const Stop& stop,
+         bool zooms) {
+        return grow_forest(binned, {targets, classes, weights, draws, zooms}, rules, features, seeds, stop);
       },
       Unlocked());
 }

@@ -66,6 +66,15 @@ def _dependence(tree: Tree, grid: Any, places: Any) -> Any:
     return found
 
 
+def _has_fine_detail(targets: Array) -> bool:
+    """Whether an eighth of the distinct values lie within a small part of their range, as beside an outlier."""
+    distinct = xp.unique_values(targets)
+    apart = max(len(distinct) // 8, 1)
+    return len(distinct) > 2 and bool(
+        (distinct[apart:] - distinct[:-apart]).min() < (distinct[-1] - distinct[0]) / 4096
+    )
+
+
 def _threads_for(x: Array, cores: int) -> int:
     pool, room = x.device.pool, x.device.free_bytes
     if pool.limit is not None:
@@ -136,9 +145,7 @@ class Forest:
             rows if given is None else int(given) if isinstance(given, numbers.Integral) else max(int(given * mass), 1)
         )
 
-    def _grow(
-        self: Any, x: Array, targets: Array, classes: int, weights: Array | None, offset: float = 0
-    ) -> Array | None:
+    def _grow(self: Any, x: Array, targets: Array, classes: int, weights: Array | None) -> Array | None:
         """Gives the predictions of the trees that did not draw each row, if they are wanted."""
         refuse_unless(
             self,
@@ -171,12 +178,13 @@ class Forest:
         fresh = check_random_state(self.random_state).randint(2**31 - 1, size=self.n_estimators).tolist()
         self._seeds = [*(self._seeds if trees else []), *fresh[len(trees) :]]
         binned, features = _bins.binned(x, weights), self._drawn_features(x.shape[1])
+        zooms = not classes and _has_fine_detail(targets)
+        if offset := 0 if classes or zooms else (float(targets.min()) + float(targets.max())) / 2:
+            targets = targets - offset
 
         def grow(seeds: list[int], stop: _boost.Stop) -> list[Tree]:
-            found = [
-                Tree.of(each)
-                for each in _boost.grow_forest(binned, targets, classes, weights, draws, rules, features, seeds, stop)
-            ]
+            grown = _boost.grow_forest(binned, targets, classes, weights, draws, rules, features, seeds, stop, zooms)
+            found = [Tree.of(each) for each in grown]
             for tree in found if offset else ():
                 tree.values = tree.values + offset
             return found
@@ -225,10 +233,7 @@ class RandomForestRegressor(Forest, ensemble.RandomForestRegressor):  # type: ig
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         x = take_features(self, X, reset=True, **FORMS)
         targets = take_targets(self, y, x, dtype=float)
-        middle = (float(targets.min()) + float(targets.max())) / 2
-        if (
-            unseen := self._grow(x, targets - middle, 0, take_weights(sample_weight, x, dtype=float), middle)
-        ) is not None:
+        if (unseen := self._grow(x, targets, 0, take_weights(sample_weight, x, dtype=float))) is not None:
             self.oob_prediction_ = unseen[0].get()
             self.oob_score_ = (self.oob_score if callable(self.oob_score) else metrics.r2_score)(
                 targets.get(), self.oob_prediction_

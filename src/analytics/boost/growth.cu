@@ -41,11 +41,15 @@ class Grower {
   }
 
   Grown finish() && {
-    if (may_split(0)) search({{0, -1}});
+    if (plan_.regrowth) resume(*plan_.regrowth);
+    std::vector<Wish> leaves;
+    for (int32_t node = 0; node < std::ssize(states_); ++node)
+      if (grown_.tree.nodes[node].feature < 0 && may_split(node)) leaves.push_back({node, -1});
+    if (!leaves.empty()) search(leaves);
     const auto gains_less = [&](const Candidate& a, const Candidate& b) {
       return std::pair(a.split.gain, b.node) < std::pair(b.split.gain, a.node);
     };
-    for (int64_t room = rules_.max_leaves ? rules_.max_leaves - 1 : INT32_MAX, heap = 0;
+    for (int64_t room = rules_.max_leaves ? rules_.max_leaves - 1 - std::ssize(states_) / 2 : INT32_MAX, heap = 0;
          room > 0 && !candidates_.empty();) {
       if (plan_.pause) plan_.pause();
       std::vector<Candidate> chosen;
@@ -83,6 +87,7 @@ class Grower {
   };
 
   bool subtracts() const { return plan_.drawn_features == 0; }
+  bool keeps_bins() const { return subtracts() || plan_.keeps_bins; }
   const int64_t* sums(int64_t node) const { return &sums_[node * width_]; }
 
   void sum_over_rows(std::vector<int64_t>& numbers) const {
@@ -91,7 +96,29 @@ class Grower {
 
   void add_node(Range range, int64_t rows, int32_t depth) {
     grown_.tree.nodes.push_back({.rows = rows}), states_.push_back({range, depth});
-    if (subtracts()) grown_.goes_left.emplace_back();
+    if (keeps_bins()) grown_.goes_left.emplace_back();
+  }
+
+  /// Deals the rows down to the earlier tree's leaves, a level at a time.
+  void resume(const Regrowth& regrowth) {
+    grown_ = {{regrowth.earlier->tree.nodes}, regrowth.earlier->goes_left, regrowth.scales}, sums_ = regrowth.sums;
+    const std::vector<Node>& nodes = grown_.tree.nodes;
+    states_.resize(nodes.size());
+    for (std::vector<int32_t> level{0};
+         std::erase_if(level, [&](int32_t k) { return nodes[k].feature < 0; }), !level.empty();) {
+      std::vector<Division> divisions;
+      for (const int32_t k : level) divisions.push_back({states_[k].range, nodes[k].feature, grown_.goes_left[k]});
+      const std::vector<int64_t> counts = rows_.divide(divisions);
+      std::vector<int32_t> children;
+      for (size_t k = 0; k < level.size(); ++k) {
+        const State state = states_[level[k]];
+        const int32_t left = nodes[level[k]].left, count = counts[k];
+        states_[left] = {{state.range.first, count}, state.depth + 1};
+        states_[left + 1] = {{state.range.first + count, state.range.count - count}, state.depth + 1};
+        children.insert(children.end(), {left, left + 1});
+      }
+      level = std::move(children);
+    }
   }
 
   bool may_split(int32_t node) const {
@@ -145,8 +172,13 @@ class Grower {
 
   /// Whether the node has a split.
   bool note(int32_t node, const Findings& found, int64_t k) {
-    if (!(found.splits[k].gain > rules_.min_gain)) return false;
-    candidates_.push_back({node, found.splits[k], std::ssize(left_sums_)});
+    Split split = found.splits[k];
+    if (!(split.gain > rules_.min_gain)) return false;
+    if (plan_.regrowth) {
+      split.gain *= grown_.scales[node] * grown_.scales[node];
+      if (split.gain <= plan_.regrowth->min_gain) return false;
+    }
+    candidates_.push_back({node, split, std::ssize(left_sums_)});
     left_sums_.insert(left_sums_.end(), &found.left_sums[k * width_], &found.left_sums[k * width_] + width_);
     return true;
   }
@@ -227,6 +259,7 @@ class Grower {
       for (int j = 0; j < width_; ++j) sums_.push_back(left_sums_[left_sums + j]);
       for (int j = 0; j < width_; ++j) sums_.push_back(sums(parent)[j] - left_sums_[left_sums + j]);
       record_split(parent, split, left);
+      if (plan_.regrowth) grown_.scales.resize(left + 2, double{grown_.scales[parent]});
 
       const int32_t small = left + (grown_.tree.nodes[left].rows > grown_.tree.nodes[left + 1].rows),
                     large = 2 * left + 1 - small;
@@ -246,7 +279,7 @@ class Grower {
     node.feature = split.feature, node.left = left, node.gain = split.gain;
     node.flags = is_categorical ? Node::kIsCategorical : split.goes_left.has(0) ? Node::kMissingGoesLeft : 0;
     if (!is_categorical) node.threshold = binned_.cut(split.feature, split.bin);
-    if (subtracts()) grown_.goes_left[parent] = split.goes_left;
+    if (keeps_bins()) grown_.goes_left[parent] = split.goes_left;
   }
 
   void record_values() {
@@ -282,6 +315,23 @@ class Grower {
 };
 
 }  // namespace
+
+std::vector<Step> steps_of(const Grown& grown, const std::vector<double>& values) {
+  std::vector<Step> steps;
+  for (int32_t k = 0; const Node& node : grown.tree.nodes) {
+    Step& step = steps.emplace_back(std::max(node.feature, 0), node.feature < 0 ? k : node.left, BinSet{}, values[k]);
+    for (int word = 0; node.feature >= 0 && word < kBins / 64; ++word)
+      step.goes_right.words[word] = ~grown.goes_left[k].words[word];
+    ++k;
+  }
+  return steps;
+}
+
+std::vector<int32_t> all_features(const Binned& binned) {
+  std::vector<int32_t> features(binned.features);
+  std::iota(features.begin(), features.end(), 0);
+  return features;
+}
 
 std::vector<int32_t> sample_of(std::vector<int32_t> features, double share, uint64_t seed) {
   if (share >= 1) return features;

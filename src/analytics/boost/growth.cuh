@@ -6,6 +6,25 @@
 
 namespace sateen::analytics::boost {
 
+struct Grown {
+  Tree tree;
+  /// Of each node.
+  std::vector<BinSet> goes_left;
+  /// After a regrowth, what each node's gradients were divided by.
+  std::vector<double> scales;
+};
+
+/// A forest's tree is grown on from its leaves, each with gradients on a scale of its own. Its values then mean
+/// nothing.
+struct Regrowth {
+  const Grown* earlier;
+  /// Those of each node, of which the leaves' are read.
+  std::vector<int64_t> sums;
+  std::vector<double> scales;
+  /// What a split must gain when its scale is taken out.
+  double min_gain;
+};
+
 struct Plan {
   /// Ascending.
   std::vector<int32_t> features;
@@ -18,16 +37,24 @@ struct Plan {
   bool shares_features = false;
   /// It is called between steps.
   std::function<void()> pause;
-};
-
-struct Grown {
-  Tree tree;
-  /// Of each node.
-  std::vector<BinSet> goes_left;
+  /// Otherwise a tree that draws features has no `goes_left`.
+  bool keeps_bins = false;
+  const Regrowth* regrowth = nullptr;
 };
 
 Grown grow(const Binned& binned, Rows& rows, const Statistics& statistics, const Plan& plan);
 
+/// A leaf leads to itself.
+struct Step {
+  int32_t feature, left;
+  BinSet goes_right;
+  double value;
+};
+
+/// The tree as binned rows go down it, with these values for its nodes.
+std::vector<Step> steps_of(const Grown& grown, const std::vector<double>& values);
+
+std::vector<int32_t> all_features(const Binned& binned);
 /// So many of the features, at random and ascending.
 std::vector<int32_t> sample_of(std::vector<int32_t> features, double share, uint64_t seed);
 
