@@ -12,7 +12,11 @@ from pathlib import Path
 def replacing(named: Path) -> Iterator[Path]:
     """Gives a draft of the same name, which takes the file's or the folder's place if the block ends well."""
     path = named.resolve()
-    with tempfile.TemporaryDirectory(prefix=".sateen-", dir=path.parent) as folder:
+    try:
+        beside = tempfile.TemporaryDirectory(prefix=".sateen-", dir=path.parent)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(named)) from None
+    with beside as folder:
         draft = Path(folder) / named.name
         yield draft
         if path.exists():

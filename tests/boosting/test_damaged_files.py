@@ -83,3 +83,8 @@ def test_an_editor_may_have_saved_it(saved):
     np.testing.assert_array_equal(outputs(copy, X), outputs(model, X))
     with pytest.raises(ValueError, match="utf-8"):
         copy.load_model(content.decode().encode("utf-16"))
+
+
+def test_a_save_that_fails_names_the_users_file(saved, tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"absent/model\.json"):
+        saved[0].save_model(tmp_path / "absent/model.json")

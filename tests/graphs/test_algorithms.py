@@ -238,7 +238,7 @@ def test_results_can_stay_on_the_device():
 @pytest.mark.parametrize(
     ("make", "error", "words"),
     [
-        (lambda: sg.from_edges([0, -1], [1, 2]), ValueError, "from 0"),
+        (lambda: sg.from_edges([0, -1], [1, 2]), ValueError, "from 0 .*, not -1"),
         (lambda: sg.from_edges([0, 5], [1, 2], nodes=3), ValueError, "from 0 to 2"),
         (lambda: sg.from_edges([0], [2**40]), ValueError, "from 0"),
         (lambda: sg.from_edges([0, 1], [1]), ValueError, "2 sources and 1 targets"),

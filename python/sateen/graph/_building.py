@@ -72,8 +72,10 @@ def from_edges(
         raise TypeError("the sources and the targets must be integers in one dimension; from_edgelist takes any labels")
     highest = max((int(each.max()) for each in ends if each.size), default=-1)
     count = highest + 1 if nodes is None else nodes
-    if highest >= min(count, 2**31) or any(each.size and each.min() < 0 for each in ends):
-        raise ValueError(f"the nodes' numbers must be from 0 to {min(count, 2**31 - 2) - 1}")
+    lowest = min((int(each.min()) for each in ends if each.size), default=0)
+    if lowest < 0 or highest >= min(count, 2**31):
+        most = min(2**31 if nodes is None else nodes, 2**31 - 2) - 1
+        raise ValueError(f"the nodes' numbers must be from 0 to {most}, not {lowest if lowest < 0 else highest}")
     attributes: dict[Hashable, Array] = {} if weights is None else {"weight": xp.asarray(weights, device=first.device)}
     return _arranged(range(count), [each.astype("int32") for each in ends], attributes, directed, multigraph)
 
