@@ -1,6 +1,7 @@
 """Builds that look for NVIDIA's or AMD's tools find Sateen's under sateen env."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -104,8 +105,10 @@ def test_cmake_project(tmp_path, project, cmake, generator):
     write(tmp_path, HIP_SOURCES if "hip" in project else CUDA_SOURCES)
     write(tmp_path, {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)" + PROJECTS[project]})
     succeed(SATEEN, "env", CMAKES[cmake], "-S", tmp_path, "-B", tmp_path / "out", "-G", generator)
-    succeed(CMAKES[cmake], "--build", tmp_path / "out")
+    commands = succeed(CMAKES[cmake], "--build", tmp_path / "out", "--verbose").stdout.splitlines()
     assert succeed(tmp_path / "out" / "app").stdout == "42"
+    # Otherwise the link has found a vendor's library in the system's folders.
+    assert all(re.search(r'-L"?\S*/toolkit/lib', line) for line in commands if " -lcuda" in line and "nvcc" not in line)
 
 
 @pytest.mark.full

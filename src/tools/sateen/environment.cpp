@@ -21,7 +21,7 @@ Settings settings() {
   prepend("CMAKE_PREFIX_PATH", toolkit);
   // For what the host's compiler builds and links by itself.
   prepend("CPATH", fmt::format("{}:{}", (toolkit / "include").string(), (installation_root() / "cccl").string()));
-  prepend("LIBRARY_PATH", toolkit / "lib64");
+  prepend("LIBRARY_PATH", toolkit / "host/lib");
   // The forwarders know only where Sateen was built, which is not where an installation is.
   if (!std::filesystem::exists(installation_root() / "CMakeCache.txt"))
     prepend("LD_RUN_PATH", installation_root() / "lib");

@@ -71,3 +71,10 @@ foreach(library cublas cublasLt cufft curand cusolver cusparse nccl nvidia-ml am
     endif()
   endforeach()
 endforeach()
+
+# What `sateen env` puts in LIBRARY_PATH. CMake gives the linker no -L for a folder that is there, so with lib64 itself
+# a project that was configured under `sateen env` would not link outside it. GCC also searches ../lib from there.
+file(GLOB libraries RELATIVE ${toolkit}/lib64 ${toolkit}/lib64/lib*.so ${toolkit}/lib64/lib*.a)
+foreach(library ${libraries})
+  file(CONFIGURE OUTPUT ${toolkit}/host/lib/${library} CONTENT "INPUT(../../lib64/${library})\n")
+endforeach()
