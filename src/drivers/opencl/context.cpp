@@ -1,6 +1,7 @@
 #include "drivers/opencl/context.h"
 
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <optional>
 
@@ -10,7 +11,7 @@ namespace sateen::driver::opencl {
 namespace {
 
 struct Allocation {
-  void* start;  ///< As OpenCL gave it. It aligns to 128 bytes at most.
+  void* start;  ///< As it was given, aligned to 128 bytes at most.
   size_t bytes;
   MemoryKind kind;
   Context* context;
@@ -65,8 +66,9 @@ std::byte* Context::allocate(size_t bytes, MemoryKind kind, size_t alignment) {
   size_t padded = bytes + alignment;
   const Usm* usm = hardware_.usm.get();
   void* start = nullptr;
+  // A kernel reaches the system's memory unannounced, but would have to be told of each buffer from clSVMAlloc.
   if (!usm)
-    start = cl().clSVMAlloc(handle(), hardware_.svm_flags, padded, 0);
+    start = std::malloc(padded);
   else if (kind == MemoryKind::kDevice)
     start = usm->clDeviceMemAllocINTEL(handle(), hardware_.id, nullptr, padded, 0, nullptr);
   else if (kind == MemoryKind::kManaged)
@@ -91,7 +93,7 @@ void Context::release(std::byte* address) {
   if (hardware_.usm)
     hardware_.usm->clMemFreeINTEL(handle_, allocation.start);
   else
-    cl().clSVMFree(handle_, allocation.start);
+    std::free(allocation.start);
 }
 
 Context::Block Context::allocate_block(size_t bytes, size_t alignment) {

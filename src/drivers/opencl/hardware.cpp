@@ -53,7 +53,6 @@ class Inspector {
     hardware_.is_processor = (ask<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
     const auto svm = ask<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES);
     hardware_.takes_host_memory = (svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0;
-    if ((svm & CL_DEVICE_SVM_ATOMICS) != 0) hardware_.svm_flags |= CL_MEM_SVM_ATOMICS;
     if (has_whole_usm() && (unwanted_ & kUsm) == 0) hardware_.usm = load_usm(hardware_.platform);
     require_the_least();
     hardware_.features = features() & ~unwanted_;

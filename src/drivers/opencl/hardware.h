@@ -15,8 +15,7 @@ struct Hardware {
   Properties properties;
   uint32_t features = 0;  ///< Of spirv_abi::Feature.
   std::string build_options;
-  std::shared_ptr<const Usm> usm;  ///< If null, memory is fine-grained SVM.
-  cl_svm_mem_flags svm_flags = CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER;
+  std::shared_ptr<const Usm> usm;  ///< If null, memory is the system's, through fine-grained SVM.
   size_t largest_allocation = 0;
   int most_threads = 0;
   bool is_processor = false;       ///< It is the host's own, so the host can reach all of its memory.

@@ -17,8 +17,6 @@ namespace sateen::driver::opencl {
   X(clGetDeviceInfo)                          \
   X(clGetExtensionFunctionAddressForPlatform) \
   X(clCreateContext)                          \
-  X(clSVMAlloc)                               \
-  X(clSVMFree)                                \
   X(clCreateCommandQueueWithProperties)       \
   X(clReleaseCommandQueue)                    \
   X(clFlush)                                  \
