@@ -23,6 +23,8 @@ int main(void) {
   nvmlValueType_t type;
   assert(nvmlDeviceGetSamples(device, NVML_TOTAL_POWER_SAMPLES, 0, &type, &count, NULL) == NVML_SUCCESS);
   assert(count == 700);
+  assert(nvmlDeviceGetSamples(device, NVML_OFA_UTILIZATION_SAMPLES, 0, &type, &count, NULL) == NVML_SUCCESS);
+  assert(nvmlDeviceGetSamples(device, NVML_SAMPLINGTYPE_COUNT, 0, &type, &count, NULL) == NVML_ERROR_INVALID_ARGUMENT);
 
   nvmlProcessInfo_t processes[2];
   count = 2;

@@ -108,7 +108,7 @@ nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t device, nvmlUtilization_
 nvmlReturn_t nvmlDeviceGetSamples(nvmlDevice_t device, nvmlSamplingType_t type, unsigned long long since,
                                   nvmlValueType_t* value_type, unsigned* count, nvmlSample_t* samples) {
   return entry(device, [&](Monitor& monitor) {
-    require(type <= NVML_MEMORY_CLK_SAMPLES && count && (!samples || *count > 0));
+    require(type < NVML_SAMPLINGTYPE_COUNT && count && (!samples || *count > 0));
     std::vector<nvmlSample_t> all = monitor.samples(type, since);
     need(value_type) = NVML_VALUE_TYPE_UNSIGNED_INT;
     // A caller with no buffer asks how large one should be. One with too small a buffer gets the latest.

@@ -65,6 +65,7 @@ const char* describe(Failure failure) {
     case NVML_ERROR_NOT_READY: return "The system is not ready";
     case NVML_ERROR_GPU_NOT_FOUND: return "No GPU was found";
     case NVML_ERROR_INVALID_STATE: return "The device is in the wrong state";
+    case NVML_ERROR_RESET_TYPE_NOT_SUPPORTED: return "The device cannot be reset in that way";
     default: return "Unknown error";
       // clang-format on
   }
