@@ -106,6 +106,14 @@ struct cudaGraphNodeParams {
   };
 };
 
+typedef enum cudaGraphDependencyType_enum {
+  cudaGraphDependencyTypeDefault,
+  cudaGraphDependencyTypeProgrammatic
+} cudaGraphDependencyType;
+#define cudaGraphKernelNodePortDefault 0
+#define cudaGraphKernelNodePortProgrammatic 1
+#define cudaGraphKernelNodePortLaunchCompletion 2
+
 // Every edge is a full dependency, which satisfies whatever weaker one the data asks for.
 typedef struct cudaGraphEdgeData_st {
   unsigned char from_port, to_port, type, reserved[5];

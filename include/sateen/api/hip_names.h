@@ -875,6 +875,10 @@
 #define hipGraphDebugDotFlagsMemsetNodeParams cudaGraphDebugDotFlagsMemsetNodeParams
 #define hipGraphDebugDotFlagsVerbose cudaGraphDebugDotFlagsVerbose
 #define hipGraphDebugDotPrint cudaGraphDebugDotPrint
+#define hipGraphDependencyType cudaGraphDependencyType
+#define hipGraphDependencyTypeDefault cudaGraphDependencyTypeDefault
+#define hipGraphDependencyTypeProgrammatic cudaGraphDependencyTypeProgrammatic
+#define hipGraphDependencyType_enum cudaGraphDependencyType_enum
 #define hipGraphDestroy cudaGraphDestroy
 #define hipGraphDestroyNode cudaGraphDestroyNode
 #define hipGraphEdgeData cudaGraphEdgeData
@@ -934,6 +938,9 @@
 #define hipGraphKernelNodeCopyAttributes cudaGraphKernelNodeCopyAttributes
 #define hipGraphKernelNodeGetAttribute cudaGraphKernelNodeGetAttribute
 #define hipGraphKernelNodeGetParams cudaGraphKernelNodeGetParams
+#define hipGraphKernelNodePortDefault 0
+#define hipGraphKernelNodePortLaunchCompletion 2
+#define hipGraphKernelNodePortProgrammatic 1
 #define hipGraphKernelNodeSetAttribute cudaGraphKernelNodeSetAttribute
 #define hipGraphKernelNodeSetParams cudaGraphKernelNodeSetParams
 #define hipGraphLaunch cudaGraphLaunch

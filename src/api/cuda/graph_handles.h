@@ -20,8 +20,17 @@ inline cudaGraph_t publish(const std::shared_ptr<runtime::Graph>& graph) {
   return as<cudaGraph_t>(handles<runtime::Graph>().add(graph, graph->handle()));
 }
 
-inline std::vector<Handle> node_list(const cudaGraphNode_t* nodes, size_t count) {
+/// The data is checked and not kept, since every edge is a full dependency.
+inline void check_edges(const cudaGraphEdgeData* edges, size_t count) {
+  for (size_t index = 0; edges && index < count; ++index)
+    require(edges[index].type <= cudaGraphDependencyTypeProgrammatic &&
+            edges[index].from_port <= cudaGraphKernelNodePortLaunchCompletion && edges[index].to_port == 0);
+}
+
+inline std::vector<Handle> node_list(const cudaGraphNode_t* nodes, size_t count,
+                                     const cudaGraphEdgeData* edges = nullptr) {
   require(nodes || !count);
+  check_edges(edges, count);
   std::vector<Handle> list(nodes, nodes + count);
   return list;
 }

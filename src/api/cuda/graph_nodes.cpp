@@ -148,8 +148,11 @@ SATEEN_ADD(cudaGraphAddMemFreeNode, freeing(pointer), void* pointer)
 // clang-format on
 
 cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                             const cudaGraphEdgeData* /*edges*/, size_t count, cudaGraphNodeParams* parameters) {
-  const cudaError_t error = add_node(node, graph, after, count, [&] { return command_of(need(parameters)); });
+                             const cudaGraphEdgeData* edges, size_t count, cudaGraphNodeParams* parameters) {
+  const cudaError_t error = add_node(node, graph, after, count, [&] {
+    check_edges(edges, count);
+    return command_of(need(parameters));
+  });
   if (error || parameters->type != cudaGraphNodeTypeConditional) return error;
   return entry([&] {
     const auto added = node_of(*node);

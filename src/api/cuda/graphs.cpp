@@ -95,13 +95,13 @@ cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGrap
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
-                                     const cudaGraphEdgeData* /*edges*/, size_t count) {
-  return entry([&] { graph_of(graph)->add_edges(node_list(from, count), node_list(to, count)); });
+                                     const cudaGraphEdgeData* edges, size_t count) {
+  return entry([&] { graph_of(graph)->add_edges(node_list(from, count), node_list(to, count, edges)); });
 }
 
 cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
-                                        const cudaGraphEdgeData* /*edges*/, size_t count) {
-  return entry([&] { graph_of(graph)->remove_edges(node_list(from, count), node_list(to, count)); });
+                                        const cudaGraphEdgeData* edges, size_t count) {
+  return entry([&] { graph_of(graph)->remove_edges(node_list(from, count), node_list(to, count, edges)); });
 }
 
 cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes, cudaGraphEdgeData* edges,
@@ -218,9 +218,9 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
 }
 
 cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                          const cudaGraphEdgeData* /*edges*/, size_t count,
-                                          cudaStreamCaptureMode mode) {
-  return entry([&] { begin_capture(*stream_of(stream), mode_of(mode), graph_of(graph), node_list(after, count)); });
+                                          const cudaGraphEdgeData* edges, size_t count, cudaStreamCaptureMode mode) {
+  return entry(
+      [&] { begin_capture(*stream_of(stream), mode_of(mode), graph_of(graph), node_list(after, count, edges)); });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
@@ -252,10 +252,10 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
 }
 
 cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* after,
-                                                const cudaGraphEdgeData* /*edges*/, size_t count, unsigned flags) {
+                                                const cudaGraphEdgeData* edges, size_t count, unsigned flags) {
   return entry([&] {
     require(flags <= cudaStreamSetCaptureDependencies);
-    update_frontier(*stream_of(stream), node_list(after, count), flags == cudaStreamSetCaptureDependencies);
+    update_frontier(*stream_of(stream), node_list(after, count, edges), flags == cudaStreamSetCaptureDependencies);
   });
 }
 

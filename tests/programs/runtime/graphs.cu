@@ -44,7 +44,10 @@ void by_hand() {
   CUDA_OK(cudaGraphCreate(&child, 0));
   add_append(child, 4, {add_append(child, 3)});
   const cudaGraphNode_t second = add_append(graph, 2), first = add_append(graph, 1);
-  CUDA_OK(cudaGraphAddDependencies(graph, &first, &second, nullptr, 1));
+  const cudaGraphEdgeData unknown{0, 0, 7};
+  const cudaGraphEdgeData weak{cudaGraphKernelNodePortProgrammatic, 0, cudaGraphDependencyTypeProgrammatic};
+  EXPECT_ERROR(cudaErrorInvalidValue, cudaGraphAddDependencies(graph, &first, &second, &unknown, 1));
+  CUDA_OK(cudaGraphAddDependencies(graph, &first, &second, &weak, 1));
   EXPECT_ERROR(cudaErrorInvalidValue, cudaGraphAddDependencies(graph, &first, &second, nullptr, 1));
   CUDA_OK(cudaGraphAddChildGraphNode(&nested, graph, &second, 1, child));
   CUDA_OK(cudaGraphDestroy(child));
