@@ -50,6 +50,8 @@ TEST(CommandLine, ServesAnyListOfArchitecturesWithThreePasses) {
   EXPECT_EQ(passes("-arch=all"), "sm_75 sm_80 sm_90");
   EXPECT_EQ(passes("-arch=sm_60 -arch=sm_70"), "sm_70");
   EXPECT_EQ(passes("-arch=sm_70 -arch=sm_75 -arch=sm_86"), "sm_70 sm_80 sm_86");
+  for (const std::string device : {"cpu", "nvidia", "amd", "opencl"})
+    EXPECT_EQ(passes("--gpu-architecture=" + device), passes(""));
   EXPECT_EQ(passes("-arch sm_35"), "sm_70");
   EXPECT_EQ(passes("--gpu-architecture=compute_86 --gpu-code=sm_89"), "sm_80 sm_86");
   EXPECT_EQ(passes("-arch=sm_90a"), "sm_80 sm_90a");

@@ -1,10 +1,12 @@
 """sateen run."""
 
 import os
+import resource
+import signal
 
 import pytest
 
-from harness import SATEEN, run, succeed
+from harness import SATEEN, SATEEN_CC, run, succeed
 
 SOURCE = """
 #include <cstdio>
@@ -61,3 +63,33 @@ def test_says_why_it_cannot_run(folder):
     done = run(SATEEN, "run", "my prog.cu")
     assert done.returncode == 1
     assert "my prog.cu:4:" in done.stderr
+
+
+@pytest.mark.parametrize("place", [".", "first"])
+def test_rebuilds_when_a_new_header_hides_another(folder, place):
+    for name in ("first", "second"):
+        (folder / name).mkdir()
+    (folder / "value.h").rename(folder / "second/value.h")
+    assert said("-I", "first", "-Isecond") == "1 --help"
+    (folder / place / "value.h").write_text("#define VALUE 9")
+    assert said("-I", "first", "-Isecond") == "9 --help"
+
+
+@pytest.mark.parametrize("option", ["--help", "-c"])
+def test_options_that_build_no_program(folder, option):
+    done = run(SATEEN, "run", "my prog.cu", option)
+    assert done.returncode == 1
+    assert "build no program" in done.stderr
+
+
+def test_a_write_that_fails_leaves_the_old_object(folder):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64))
+
+    (folder / "old.o").write_text("old")
+    before = set(folder.iterdir())
+    done = run(SATEEN_CC, "-c", "my prog.cu", "-o", "old.o", preexec_fn=limit_files)
+    assert (done.returncode, done.stderr) == (1, "sateen-cc: error: cannot write old.o: File too large\n")
+    assert (folder / "old.o").read_text() == "old"
+    assert set(folder.iterdir()) == before

@@ -188,3 +188,16 @@ def test_a_source_is_built_first(tmp_path):
     done = harness.run(harness.SATEEN, "check", source.name, "-DVALUE=1", cwd=tmp_path)
     assert done.returncode == FOUND
     assert "at stray write.cu:2 in k\n    launched at stray write.cu:4 in main\n" in done.stderr
+
+
+@pytest.mark.parametrize("chosen", ["", "nvidia", "cpu,amd", "cpu:0,opencl", "opencl,cpu", "cpu:1,cpu:0"])
+def test_a_program_sees_no_device_that_is_not_checked(chosen):
+    done = harness.run(harness.SATEEN, "check", "printenv", "SATEEN_DEVICE", env={"SATEEN_DEVICE": chosen})
+    assert done.stdout.splitlines()[0] == (chosen if chosen == "cpu:1,cpu:0" else "cpu")
+
+
+def test_findings_stay_if_the_program_never_starts(tmp_path):
+    (tmp_path / "old.json").write_text("old")
+    assert harness.run(harness.SATEEN, "check", "-o", "old.json", "./absent", cwd=tmp_path).returncode == 127
+    assert harness.run(harness.SATEEN, "check", "-o", "new.json", "absent.cu", cwd=tmp_path).returncode == UNCHECKED
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.json": "old"}

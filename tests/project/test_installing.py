@@ -88,7 +88,18 @@ def test_the_debian_package(tmp_path):
 def test_help_and_version(command):
     assert "sateen" in succeed(*command, "--help").stdout
     assert "0.1.0" in succeed(*command, "--version").stdout
-    assert run(*command, "--no-such-option", input="").returncode != 0
+    assert run(*command, "--no-such-option", input="").returncode in (1, 2)
+    assert "--version" in succeed(*command, "--help").stdout
+    for option in ("--help", "--version"):
+        done = run("sh", "-c", '"$@" >/dev/full', "sh", *command, option)
+        assert done.returncode != 0
+        assert "No space left" in done.stderr
+
+
+def test_a_mistyped_command_is_named():
+    done = run(SATEEN, "chek", "./a")
+    assert done.returncode == 2
+    assert "'chek' is no command" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@
 #include "support/error.h"
 #include "support/files.h"
 #include "support/make_rules.h"
+#include "support/output.h"
 #include "support/process.h"
 #include "tools/cc/host_tools.h"
 
@@ -79,11 +80,11 @@ class Jobs {
       throw UserError("{} failed", command.front());
   }
 
-  static void write_output(const std::string& file, std::string_view bytes) {
+  static void write_or_print(const std::string& file, std::string_view bytes) {
     if (file == "-")
       fmt::print("{}", bytes);
     else
-      write_file(file, bytes);
+      write_output(file, bytes);
   }
 
   void translate(const Input& source) {
@@ -99,7 +100,7 @@ class Jobs {
     const frontend::Compiled compiled =
         as_text ? frontend::compile_portable_text(source.text, options) : frontend::compile_image(source.text, options);
     const std::string output = output_for(source, as_text ? ".ll" : line_.image_extension);
-    write_output(output, line_.goal == Goal::kPtx ? image::to_ptx_text(compiled.bytes) : compiled.bytes);
+    write_or_print(output, line_.goal == Goal::kPtx ? image::to_ptx_text(compiled.bytes) : compiled.bytes);
     files_read_ = compiled.files_read;
     write_dependencies(output);
   }
@@ -117,8 +118,8 @@ class Jobs {
     const Dependencies& asked = line_.dependencies;
     const Words files = std::exchange(files_read_, {});
     if (!asked.wanted || line_.dry_run) return;
-    write_file(asked.file.empty() ? fs::path(output).replace_extension(".d").string() : asked.file,
-               make_rule(asked.target.empty() ? escape_for_make(output) : asked.target, files, asked.phony_targets));
+    write_output(asked.file.empty() ? fs::path(output).replace_extension(".d").string() : asked.file,
+                 make_rule(asked.target.empty() ? escape_for_make(output) : asked.target, files, asked.phony_targets));
   }
 
   void preprocess(const Input& source) const {
@@ -154,7 +155,7 @@ class Jobs {
                               object)))
       return;
     const frontend::Compiled compiled = frontend::compile_object(source.text, device_options(line_, source.language));
-    write_file(object, compiled.bytes);
+    write_output(object, compiled.bytes);
     append(files_read_, compiled.files_read);
   }
 
@@ -174,9 +175,9 @@ class Jobs {
     const Words files = linked_files(line_, compile_all());
     if (!announce("nvlink " + join_words(files))) return;
     const frontend::DeviceLink linked = frontend::link_device_code(files, line_.device);
-    if (line_.goal != Goal::kImage) return write_file(output_or("a_dlink.o"), linked.object);
+    if (line_.goal != Goal::kImage) return write_output(output_or("a_dlink.o"), linked.object);
     if (linked.image.empty()) throw UserError("no input has relocatable device code; compile with -dc");
-    write_output(output_or(fs::path("a_dlink").replace_extension(line_.image_extension)), linked.image);
+    write_or_print(output_or(fs::path("a_dlink").replace_extension(line_.image_extension)), linked.image);
   }
 
   void archive() {

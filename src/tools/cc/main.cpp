@@ -5,6 +5,7 @@
 
 #include "support/error.h"
 #include "support/installation.h"
+#include "support/output.h"
 #include "support/process.h"
 #include "tools/cc/cpu_options.h"
 #include "tools/cc/host_tools.h"
@@ -32,6 +33,7 @@ Builds CUDA and HIP sources into programs that run on every device. It takes nvc
   --ahead-of-time          Embeds finished CPU code, for machines with no Sateen compiler (docs/shipping.md)
   --amd-targets LIST       The same for AMD GPUs, such as gfx942,gfx1100
   -v, --dryrun             Shows each step; --dryrun takes none
+  --help, --version        Show this text, or the version
 
 docs/compiler.md has the rest.
 )";
@@ -110,6 +112,7 @@ int run(const std::filesystem::path& name, const Words& arguments) {
 }  // namespace sateen::cc
 
 int main(int count, char** arguments) try {
+  sateen::fail_if_printing_does(1);
   return sateen::cc::run(arguments[0], {arguments + 1, arguments + count});
 } catch (const std::exception& error) {
   const bool has_place = std::string_view(error.what()).find(": error: ") != std::string_view::npos;

@@ -42,7 +42,7 @@ void add_architectures(Reading& line, Value value) {
   std::erase_if(names, [](char letter) { return std::string_view("[]\"' ").find(letter) != std::string_view::npos; });
   for (const std::string& name : split_list(names)) {
     // HIP programs pass a device's gcnArchName to hipRTC.
-    if (name == "cpu" || name == "nvidia" || name == "opencl") continue;
+    if (name == "cpu" || name == "nvidia" || name == "amd" || name == "opencl") continue;
     line.device.native_is_optional |= name == "native" || name.starts_with("all");
     for (const nvidia::Architecture& each : parse_architecture(name)) line.architectures.push_back(each);
   }

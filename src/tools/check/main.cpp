@@ -5,14 +5,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <optional>
+#include <ranges>
 
 #include "runtime/checker.h"
+#include "support/environment.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/installation.h"
+#include "support/output.h"
 #include "support/process.h"
 #include "tools/check/findings.h"
 #include "tools/check/text.h"
@@ -38,6 +42,7 @@ Usage: sateen check [OPTIONS] PROGRAM [ARGUMENTS...]
   --json            Print the findings as JSON on standard output; the program's goes to standard error
   -o, --output FILE Write that JSON to a file, and print as usual
   -h, --help        Show this text
+  --version         Show the version
 
 The exit status is 66 if there is a finding, 2 if something could not be checked, and otherwise the program's.
 )";
@@ -113,6 +118,12 @@ Words program_of(Words command, const fs::path& folder) {
   return program;
 }
 
+/// Kernels on any other device would run unchecked.
+bool names_only_cpus(std::string_view devices) {
+  const auto is_cpu = [](auto item) { return std::string_view(item.begin(), item.end()).starts_with("cpu"); };
+  return !devices.empty() && std::ranges::all_of(std::views::split(devices, ','), is_cpu);
+}
+
 pid_t start(const Words& command, const Request& request, const fs::path& file, const sigset_t& signals) {
   const pid_t child = fork();
   if (child < 0) throw UserError("cannot start a process: {}", std::strerror(errno));
@@ -120,9 +131,7 @@ pid_t start(const Words& command, const Request& request, const fs::path& file, 
 
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   sigprocmask(SIG_SETMASK, &signals, nullptr);
-  if (const char* chosen = std::getenv("SATEEN_DEVICE");
-      !chosen || !std::string_view(chosen).starts_with("cpu") || std::strstr(chosen, "nvidia"))
-    setenv("SATEEN_DEVICE", "cpu", 1);
+  if (!names_only_cpus(read_variable("SATEEN_DEVICE"))) setenv("SATEEN_DEVICE", "cpu", 1);
   setenv("SATEEN_CPU_VARIANT", "check", 1);
   setenv(runtime::kCheckFileVariable, file.c_str(), 1);
   for (const auto& [name, is_set] :
@@ -159,11 +168,7 @@ int supervise(const Words& command, const Request& request, const fs::path& file
 }
 
 int run(const Request& request) {
-  if (request.output && is_program(*request.output))
-    throw UserError("{} is a program, and is not overwritten; the file for the findings comes before the program",
-                    request.output->string());
-  if (request.output && !std::ofstream(*request.output, std::ios::app))
-    throw UserError("cannot write {}: {}", request.output->string(), std::strerror(errno));
+  if (request.output) Output::check(*request.output);
   const TemporaryFolder folder;
   const fs::path file = fs::absolute(folder.path() / ".findings");
   write_file(file, "");
@@ -190,9 +195,9 @@ int run(const Request& request) {
                          {"unchecked", findings.failures},
                          {"findings", all}};
   const std::string text = document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-  if (request.output) write_file(*request.output, text);
-  if (request.json && (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0))
-    throw UserError("cannot write the findings: {}", std::strerror(errno));
+  // Earlier findings stay if the program never started.
+  if (request.output && (findings.has_started || status != kCannotRunStatus)) write_output(*request.output, text);
+  if (request.json) std::fputs(text.c_str(), stdout);
   if (!all.empty()) return kFoundStatus;
   return status == 0 && !findings.failures.empty() ? kUncheckedStatus : status;
 }
@@ -201,6 +206,7 @@ int run(const Request& request) {
 }  // namespace sateen::check
 
 int main(int count, char** arguments) try {
+  sateen::fail_if_printing_does(sateen::check::kUncheckedStatus);
   return sateen::check::run(sateen::check::read_request(count, arguments));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "sateen: error: %s\n", error.what());

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "support/environment.h"
+#include "support/output.h"
 #include "tools/doctor/isolation.h"
 #include "tools/doctor/self_test.h"
 #include "tools/doctor/trial.h"
@@ -17,6 +18,7 @@ Usage: sateen doctor [--quick]
   --quick      Do not build and run a test kernel
   --self-test  Run the conformance suite, or its programs with NAME in their names, and print a report to send in.
                It takes the first device that a program would see; choose another with SATEEN_DEVICE
+  --version    Show the version
 
 The exit status is 1 if something that Sateen would use has a problem, or if a program of the self-test fails.
 )";
@@ -63,6 +65,7 @@ bool examine_all(bool quick) {
 
 int main(int count, char** arguments) try {
   using namespace sateen::doctor;
+  sateen::fail_if_printing_does(2);
   const std::vector<std::string> words(arguments + 1, arguments + count);
   if (words.size() == 3 && words[0] == kInspectOption) inspect_and_print(words[1], words[2]);
   for (const std::string& word : words)

@@ -3,6 +3,7 @@ _sateen() {
   local word=${COMP_WORDS[COMP_CWORD]} asked=("${COMP_WORDS[0]}") choices=
   if [[ ${asked[0]} != *-cc ]] && ((COMP_CWORD > 1)); then asked+=("${COMP_WORDS[1]}"); fi
   if [[ $word == -* ]]; then
+    [[ ${asked[1]} == run ]] && asked=("${asked[0]}-cc")
     choices=$("${asked[@]}" --help 2>/dev/null | grep -E '^ +-' | grep -oE '[ ,]--?[A-Za-z][-A-Za-z0-9_]*' | tr -d ,)
   elif [[ ${asked[0]} != *-cc ]] && ((COMP_CWORD == 1)); then
     choices=$("${asked[@]}" --help | grep -oE '^  [a-z]+  ')

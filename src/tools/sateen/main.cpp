@@ -2,6 +2,7 @@
 #include <cstdio>
 
 #include "support/installation.h"
+#include "support/output.h"
 #include "tools/sateen/commands.h"
 
 namespace {
@@ -24,6 +25,7 @@ constexpr std::pair<const char*, const char*> kPrograms[] = {
 }  // namespace
 
 int main(int count, char** arguments) try {
+  sateen::fail_if_printing_does(1);
   CLI::App app("Your CUDA, on every processor.", "sateen");
   app.set_version_flag("--version", "sateen " SATEEN_VERSION);
   app.require_subcommand(1);
@@ -47,10 +49,20 @@ int main(int count, char** arguments) try {
     if (count > 1 && arguments[1] == std::string(name)) become_program(name, arguments + 2, arguments + count);
   }
 
+  for (CLI::App* command : app.get_subcommands({})) command->add_flag("--version")->description("Show the version");
+
   // What follows a subcommand is another program's command line, unless it asks for the subcommand's help.
   const bool asks_help = count > 2 && (arguments[2] == std::string("--help") || arguments[2] == std::string("-h"));
-  const int own = asks_help ? count : std::min(count, 2);
-  CLI11_PARSE(app, own, arguments);
+  const int own = asks_help ? 3 : std::min(count, 2);
+  try {
+    app.parse(own, arguments);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError&) {
+    const std::string fault = count > 1 ? fmt::format("'{}' is no command", arguments[1]) : "no command is given";
+    std::fprintf(stderr, "sateen: error: %s; sateen --help lists them\n", fault.c_str());
+    return 2;
+  }
   const sateen::tool::Words words(arguments + own, arguments + count);
   if (run->parsed()) sateen::tool::run(words);
   if (debug->parsed()) sateen::tool::debug(words);

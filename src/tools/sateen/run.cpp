@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "support/cache_eviction.h"
 #include "support/cache_folder.h"
@@ -29,6 +30,16 @@ std::vector<char*> pointers_to(const Words& words) {
   return pointers;
 }
 
+/// A header that is added may hide another, or answer __has_include. So these names count, beside the files read.
+std::string headers_in(const fs::path& folder) {
+  const std::set<fs::path> kinds = {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"};
+  std::set<std::string> names;
+  std::error_code ignored;
+  for (const fs::path& file : fs::directory_iterator(folder / ".", ignored))
+    if (kinds.contains(file.extension())) names.insert(file.filename());
+  return cc::join_words({names.begin(), names.end()});
+}
+
 /// All that decides the program, apart from the files that the compiler lists.
 std::string key_of(const Words& options) {
   std::string key = cc::join_words(options) + '\n' + fs::current_path().string();
@@ -37,6 +48,8 @@ std::string key_of(const Words& options) {
     if (const char* value = std::getenv(name)) key += fmt::format("\n{}={}", name, value);
   for (size_t at = 0; at < options.size(); ++at) {
     const std::string& word = options[at];
+    if (word.starts_with("-I"))
+      key += headers_in(word == "-I" && at + 1 < options.size() ? options[at + 1] : word.substr(2));
     if (word.starts_with('@')) key += read_file(word.substr(1));
     if (word.starts_with("--options-file=") || word.starts_with("-optf="))
       key += read_file(word.substr(word.find('=') + 1));
@@ -51,7 +64,10 @@ std::string key_of(const Words& options) {
 
 std::string manifest_of(const fs::path& program, const Words& files) {
   std::string hashes = hash_hex(read_file(program));
-  for (const std::string& file : files) hashes += hash_hex(read_file(file));
+  std::set<fs::path> folders;
+  for (const std::string& file : files)
+    hashes += hash_hex(read_file(file)), folders.insert(fs::path(file).parent_path());
+  for (const fs::path& folder : folders) hashes += headers_in(folder);
   return make_rule(hash_hex(hashes), files, false);
 }
 
@@ -88,10 +104,13 @@ int build(const Words& options, const std::optional<fs::path>& entry) {
   const fs::path program = folder.path() / "program";
   const fs::path rules = folder.path() / "rules";
   Words command = {installation_root() / "bin/sateen-cc", "-O2"};
-  cc::append(command, options);
+  std::ranges::copy_if(options, std::back_inserter(command),
+                       [](const std::string& word) { return word != "-run" && word != "--run"; });
   cc::append(command, {"-MD", "-MF", rules, "-MT", "program", "-o", program});
   const auto started = fs::file_time_type::clock::now();
   if (run_process(command, ProcessOutput::kInherit).status != 0) throw UserError("the build failed");
+  if (access(program.c_str(), X_OK) != 0)
+    throw UserError("these options build no program; the program's own arguments come after --");
   if (entry) store(*entry, program, prerequisites(read_file(rules)), started);
   return open(program.c_str(), O_RDONLY | O_CLOEXEC);
 }

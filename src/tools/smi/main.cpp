@@ -7,6 +7,7 @@
 
 #include "drivers/monitor/system_files.h"
 #include "support/environment.h"
+#include "support/output.h"
 #include "tools/smi/reports.h"
 
 namespace sateen::smi {
@@ -71,6 +72,7 @@ void run(const Options& options) {
 int main(int count, char** arguments) {
   const bool is_stand_in = std::filesystem::path(arguments[0]).filename() == "nvidia-smi";
   if (is_stand_in) sateen::smi::give_way_to_nvidias(arguments);
+  sateen::fail_if_printing_does(NVML_ERROR_INVALID_ARGUMENT);
   try {
     sateen::smi::Options options =
         sateen::smi::read_options(std::vector<std::string>(arguments + 1, arguments + count));

@@ -1,6 +1,6 @@
 // The profile in Chrome's trace event format.
 #pragma once
-#include "tools/profile/command/output.h"
+#include "support/output.h"
 #include "tools/profile/command/summary.h"
 
 namespace sateen::profile {

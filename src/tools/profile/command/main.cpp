@@ -4,8 +4,8 @@
 
 #include <cstring>
 
+#include "support/output.h"
 #include "tools/profile/command/chrome_trace.h"
-#include "tools/profile/command/output.h"
 #include "tools/profile/command/page.h"
 #include "tools/profile/command/program.h"
 #include "tools/profile/command/summary.h"
@@ -64,10 +64,11 @@ bool report(const Options& options, const std::filesystem::path& folder, const O
 
 int main(int count, char** arguments) try {
   using namespace sateen::profile;
+  sateen::fail_if_printing_does(1);
   const Options options = parse_options(count, arguments);
   if (options.help) return std::fputs(kUsage, stdout) < 0;
   for (const std::filesystem::path& path : {options.trace, options.page})
-    if (!path.empty()) Output::check(path);
+    if (!path.empty()) sateen::Output::check(path);
   return run_program(options,
                      [&](const auto& folder, const Outcome& outcome) { return report(options, folder, outcome); });
 } catch (const std::exception& error) {

@@ -37,6 +37,7 @@ Options:
   --rows N             Show at most N rows of each table in the terminal (12)
   --max-records N      Stop recording in a process after N records of 64 bytes (4000000)
   -h,--help            Print this
+  --version            Print the version
 )";
 
 Options parse_options(int count, char** arguments) {

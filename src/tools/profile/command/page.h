@@ -1,6 +1,6 @@
 // The profile as one HTML file that needs no other.
 #pragma once
-#include "tools/profile/command/output.h"
+#include "support/output.h"
 #include "tools/profile/command/summary.h"
 
 namespace sateen::profile {

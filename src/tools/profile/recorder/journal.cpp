@@ -40,7 +40,7 @@ Journal::Journal(const std::string& folder, uint32_t most_records)
                             ? mmap(nullptr, limit_ * kSlotBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.number(), 0)
                             : MAP_FAILED;
   if (mapping == MAP_FAILED) {
-    error_ = errno;
+    error_ = limit_ == 0 ? EFBIG : errno;
   } else {
     base_ = static_cast<std::byte*>(mapping);
     madvise(base_, limit_ * kSlotBytes, MADV_RANDOM);  // Reading ahead would zero megabytes in one pause.

@@ -1,11 +1,11 @@
-// A file that is written piece by piece, and replaces the old one only when it is whole.
+// What a command writes for its user. A file replaces the old one only when it is whole.
 #pragma once
 #include <fmt/format.h>
 
 #include <cstdio>
 #include <filesystem>
 
-namespace sateen::profile {
+namespace sateen {
 
 /// Throws UserError with the system's reason.
 class Output {
@@ -35,4 +35,9 @@ class Output {
   fmt::memory_buffer buffer_;
 };
 
-}  // namespace sateen::profile
+void write_output(const std::filesystem::path& path, std::string_view bytes);
+
+/// From now on, the process ends with this status and a message if some of its standard output could not be written.
+void fail_if_printing_does(int status);
+
+}  // namespace sateen

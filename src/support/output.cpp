@@ -1,14 +1,16 @@
-#include "tools/profile/command/output.h"
+#include "support/output.h"
 
 #include <unistd.h>
 
+#include <cstdlib>
 #include <cstring>
+#include <random>
 #include <utility>
 
 #include "support/error.h"
 #include "support/files.h"
 
-namespace sateen::profile {
+namespace sateen {
 namespace {
 
 namespace fs = std::filesystem;
@@ -16,7 +18,8 @@ namespace fs = std::filesystem;
 /// /dev/stdout is one too, even when it leads to a file.
 bool is_stream(const fs::path& path) {
   std::error_code ignored;
-  return fs::is_other(path, ignored) || path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+  return fs::is_other(path, ignored) || path.parent_path() == "/dev" || path.parent_path() == "/dev/fd" ||
+         path.parent_path() == "/proc/self/fd";
 }
 
 }  // namespace
@@ -26,7 +29,7 @@ Output::Output(const fs::path& path) : path_(path) {
     std::error_code error;
     target_ = fs::weakly_canonical(path, error);
     if (error) throw UserError("cannot write {}: {}", path.string(), error.message());
-    draft_ = target_.parent_path() / fmt::format(".sateen-profile-{}", getpid());
+    draft_ = target_.parent_path() / fmt::format(".sateen-{}-{:x}", getpid(), std::random_device()());
   }
   file_ = draft_.empty() ? std::fopen(path.c_str(), "ae") : std::fopen(draft_.c_str(), "wxe");
   if (!file_) fail();
@@ -42,7 +45,7 @@ void Output::check(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw UserError("cannot write {}: it is a folder", path.string());
   if (is_program(path))
-    throw UserError("{} is a program, and is not overwritten; the file for the profile comes before the program",
+    throw UserError("{} is a program, and is not overwritten; the file for the results comes before the program",
                     path.string());
   const Output trial(path);
 }
@@ -58,4 +61,19 @@ void Output::finish() {
 
 void Output::fail() const { throw UserError("cannot write {}: {}", path_.string(), std::strerror(errno)); }
 
-}  // namespace sateen::profile
+void write_output(const fs::path& path, std::string_view bytes) {
+  Output output(path);
+  output.write(bytes);
+  output.finish();
+}
+
+void fail_if_printing_does(int status) {
+  static const int kept = status;
+  std::atexit([] {
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+    std::perror("sateen: error: cannot write to standard output");
+    _exit(kept);
+  });
+}
+
+}  // namespace sateen
