@@ -27,7 +27,7 @@ NOT_RUN = {
 
 # Each of these takes Intel's compiler several seconds.
 SLOW = ("cccl/", "compiler/objects", "language/wmma", "math/", "ptx/instructions", "ptx/matrices")
-SLOW += ("runtime/hip_", "runtime/runtime_", "runtime/textures", "simd/")
+SLOW += ("acceptance/", "runtime/hip_", "runtime/runtime_", "runtime/textures", "simd/")
 
 
 def is_quick(name, runtime):

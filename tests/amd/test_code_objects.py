@@ -2,7 +2,6 @@
 
 import itertools
 import shlex
-from pathlib import Path
 
 import pytest
 
@@ -19,14 +18,12 @@ SAMPLE = {
     "language/narrow_floats": ["gfx1100"],
     "simd/polling": ["gfx90a"],
 }
-GROUPS = ["cccl", "compiler", "core", "dynamic_parallelism", "language", "math", "ptx", "scheduling", "simd"]
-# The acceptance programs that no other suite has.
-ACCEPTANCE = Path(__file__).with_name("acceptance")
-RUN_TIME_SOURCE = ACCEPTANCE / "nvrtc_and_driver_launch.cu"
+GROUPS = ["acceptance", "cccl", "compiler", "core", "dynamic_parallelism"]
+GROUPS += ["language", "math", "ptx", "scheduling", "simd"]
+RUN_TIME_SOURCE = PROGRAMS / "acceptance/nvrtc_and_driver_launch.cu"
 SOURCES = sorted(
     {
         *(source for group in GROUPS for source in PROGRAMS.glob(f"{group}/*.cu")),
-        *ACCEPTANCE.glob("*.cu"),
         ROOT / "tests/collectives/nccl_single_rank.cu",
         ROOT / "tests/random/curand_sequences.cu",
     }

@@ -46,7 +46,9 @@ def name_of(source):
 
 def case(source):
     # A program's runs stay in one process, which builds it once.
-    return pytest.param(source, id=name_of(source), marks=pytest.mark.xdist_group(name_of(source)))
+    name = name_of(source)
+    marks = [pytest.mark.xdist_group(name)] + [pytest.mark.full] * name.startswith("acceptance/")
+    return pytest.param(source, id=name, marks=marks)
 
 
 def opencl_case(source, runtime):
