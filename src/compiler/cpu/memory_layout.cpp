@@ -10,6 +10,7 @@
 
 #include "compiler/cpu/probes/instrument.h"
 #include "compiler/cpu/target.h"
+#include "compiler/passes/alignment.h"
 #include "image/probes.h"
 #include "support/error.h"
 
@@ -19,10 +20,6 @@ namespace sateen::cpu {
 namespace {
 
 constexpr StringRef kInitializer = "sateen.initialize";
-
-Align alignment_of(const GlobalVariable& variable) {
-  return std::max(variable.getAlign().valueOrOne(), variable.getDataLayout().getABITypeAlign(variable.getValueType()));
-}
 
 bool is_data(const GlobalVariable& variable) {
   return variable.hasInitializer() && variable.getAddressSpace() != kSharedAddressSpace &&

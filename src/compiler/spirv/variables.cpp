@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "compiler/passes/alignment.h"
 #include "support/error.h"
 
 using namespace llvm;
@@ -22,10 +23,6 @@ std::optional<uint64_t> offset_of(const GlobalVariable& variable) {
 
 uint64_t size_of(const GlobalVariable& variable) {
   return variable.getDataLayout().getTypeAllocSize(variable.getValueType());
-}
-
-Align alignment_of(const GlobalVariable& variable) {
-  return std::max(variable.getAlign().valueOrOne(), variable.getDataLayout().getABITypeAlign(variable.getValueType()));
 }
 
 /// The variable's place after `end`, which then moves past it.

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "drivers/amd/gpu.h"
+#include "support/rounding.h"
 
 namespace sateen::driver::amd {
 namespace {
@@ -13,8 +14,6 @@ constexpr uint32_t kPackets = 4096;
 constexpr size_t kPageBytes = size_t{256} << 10;
 /// No parameter asks for more, and no two launches' arguments share a cache line.
 constexpr size_t kArgumentAlignment = 256;
-
-constexpr size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 
 }  // namespace
 

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <utility>
 
-namespace sateen::driver::cpu {
+#include "support/rounding.h"
 
-constexpr size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
+namespace sateen::driver::cpu {
 
 class Mapping {
  public:
