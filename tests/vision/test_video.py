@@ -26,7 +26,7 @@ def ffmpeg(*words):
 
 def film(path, *options):
     """A pan over a photograph, with B-frames and a key frame in every 12."""
-    pan = "crop=162:90:4*n:2*n,format=yuv420p"
+    pan = "crop=162:90:4*n:2*n,scale=out_range=tv,format=yuv420p"
     ffmpeg(
         "-loop",
         1,
@@ -52,7 +52,7 @@ def film(path, *options):
 
 def decoded(path, pixels, shape, *options):
     return np.frombuffer(
-        ffmpeg("-i", path, "-vsync", 0, *options, "-pix_fmt", pixels, "-f", "rawvideo", "-"), "uint8"
+        ffmpeg("-i", path, "-fps_mode", "passthrough", *options, "-pix_fmt", pixels, "-f", "rawvideo", "-"), "uint8"
     ).reshape(-1, *shape)
 
 
@@ -105,9 +105,11 @@ def test_rgb_follows_the_files_own_encoding(tmp_path, options):
 
 @pytest.mark.parametrize("degrees", [90, 180, 270])
 def test_a_phones_video_stands_upright(tmp_path, degrees):
-    ffmpeg(
-        "-i", film(tmp_path / "a.mp4"), "-c", "copy", "-metadata:s:v", f"rotate={degrees}", path := tmp_path / "b.mp4"
-    )
+    source = ["-i", film(tmp_path / "a.mp4"), "-c", "copy"]
+    if b"-display_rotation" in ffmpeg("-h", "full"):
+        ffmpeg("-display_rotation", degrees, *source, path := tmp_path / "b.mp4")
+    else:
+        ffmpeg(*source, "-metadata:s:v", f"rotate={degrees}", path := tmp_path / "b.mp4")
     width, height = vision.VideoReader(path).size
     np.testing.assert_array_equal(frames(path, "nv12")[0], decoded(path, "nv12", (height * 3 // 2, width)))
     np.testing.assert_array_equal(frames(path)[0], np.rot90(frames(tmp_path / "a.mp4")[0], degrees // 90, (1, 2)))

@@ -1,11 +1,42 @@
 #include "vision/video/decoding.h"
 
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <span>
 
 #include "vision/video/syntax.h"
 
 namespace sateen::vision::video {
+namespace {
+
+// FFmpeg 7 has only the newer form of each, and FFmpeg 5 only the older.
+#if LIBAVCODEC_VERSION_MAJOR >= 61
+std::span<const uint8_t> display_matrix(const AVStream& stream) {
+  const AVPacketSideData* found = av_packet_side_data_get(
+      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  return found ? std::span(found->data, found->size) : std::span<uint8_t>();
+}
+/// A raw stream's average is only a default there.
+AVRational rate_of_raw(const AVStream& stream) { return stream.codecpar->framerate; }
+constexpr int kKeepsNumbers = AV_CODEC_FLAG_COPY_OPAQUE;
+void give_number(AVCodecContext& /*codec*/, AVPacket* packet, int64_t number) {
+  if (packet) packet->opaque = std::bit_cast<void*>(number);
+}
+int64_t number_of_packet(const AVFrame& frame) { return std::bit_cast<int64_t>(frame.opaque); }
+#else
+std::span<const uint8_t> display_matrix(const AVStream& stream) {
+  size_t bytes = 0;
+  const uint8_t* found = av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, &bytes);
+  return {found, bytes};
+}
+AVRational rate_of_raw(const AVStream& stream) { return stream.avg_frame_rate; }
+constexpr int kKeepsNumbers = 0;
+void give_number(AVCodecContext& codec, AVPacket* /*packet*/, int64_t number) { codec.reordered_opaque = number; }
+int64_t number_of_packet(const AVFrame& frame) { return frame.reordered_opaque; }
+#endif
+
+}  // namespace
 
 Decoding::Decoding(std::filesystem::path path, std::optional<int> card) : path_(std::move(path)), card_(card) {
   quieten();
@@ -14,15 +45,15 @@ Decoding::Decoding(std::filesystem::path path, std::optional<int> card) : path_(
   bytes_.reset(opened);
   open();
   const AVCodecParameters& given = *stream_->codecpar;
-  size_t bytes = 0;
-  if (const auto* shown = av_stream_get_side_data(stream_, AV_PKT_DATA_DISPLAYMATRIX, &bytes)) {
+  if (const auto shown = display_matrix(*stream_); !shown.empty()) {
     int32_t matrix[9] = {};
-    std::memcpy(matrix, shown, std::min(bytes, sizeof matrix));
+    std::memcpy(matrix, shown.data(), std::min(shown.size(), sizeof matrix));
     pose_.is_mirrored = int64_t{matrix[0]} * matrix[4] < int64_t{matrix[1]} * matrix[3];
     av_display_matrix_flip(matrix, pose_.is_mirrored, 0);
     pose_.quarter_turns = std::lround(av_display_rotation_get(matrix) / 90) & 3;
   }
-  const AVRational rate = stream_->avg_frame_rate.num > 0 ? stream_->avg_frame_rate : stream_->r_frame_rate;
+  const AVRational average = is_raw_ ? rate_of_raw(*stream_) : stream_->avg_frame_rate;
+  const AVRational rate = average.num > 0 ? average : stream_->r_frame_rate;
   facts_ = {.size = pose_.quarter_turns % 2 ? Size{given.height, given.width} : Size{given.width, given.height},
             .rate = rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 25,
             .encoding = encoding_of(given.color_space, given.color_range)};
@@ -88,7 +119,7 @@ void Decoding::open_codec(bool is_afresh) {
   if (!decoder) fail(Cause::kValue, "this system's FFmpeg has no H.264 decoder");
   codec_.reset(avcodec_alloc_context3(decoder));
   checked(avcodec_parameters_to_context(codec_.get(), stream_->codecpar), path_, "its video cannot be decoded");
-  codec_->max_pixels = kMostPixels, codec_->pkt_timebase = stream_->time_base;
+  codec_->max_pixels = kMostPixels, codec_->pkt_timebase = stream_->time_base, codec_->flags |= kKeepsNumbers;
   // A decoder that is not strict paints over what it cannot read. But after an open GOP's key frame, whole streams name
   // pictures from before it. The decoder then turns strict later, which it cannot with a thread for each frame.
   is_afresh_ = is_afresh;
@@ -143,7 +174,7 @@ void Decoding::feed() {
   // Twice as many as a decoder keeps.
   constexpr int kFramesToSettle = 32;
   if (frames_ >= kFramesToSettle) codec_->err_recognition = AV_EF_EXPLODE;
-  codec_->reordered_opaque = packets_++;
+  give_number(*codec_, packet.get(), packets_++);
   if (const int sent = avcodec_send_packet(codec_.get(), packet.get()); sent < 0) note_failure(sent);
 }
 
@@ -164,7 +195,7 @@ HostFrame Decoding::decode() {
     }
     if (code < 0 && code != AVERROR_EOF) note_damage(text_of_error(code));
     const bool is_spoilt = code >= 0 && (frame->decode_error_flags != 0 || (frame->flags & AV_FRAME_FLAG_CORRUPT) ||
-                                         (last_good_ && frame->reordered_opaque > *last_good_));
+                                         (last_good_ && number_of_packet(*frame) > *last_good_));
     if (is_spoilt) note_damage("a frame has errors");
     if (code >= 0 && !is_spoilt) return frame;
     if (damage_.empty()) return nullptr;
