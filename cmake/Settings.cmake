@@ -12,6 +12,15 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 add_link_options(-fuse-ld=lld)
 
+# The compiler of a conda environment comes with that environment's LLVM and libraries, whatever the system has.
+if(DEFINED ENV{CONDA_PREFIX})
+  set(environment $ENV{CONDA_PREFIX})
+  cmake_path(IS_PREFIX environment ${CMAKE_CXX_COMPILER} compiler_is_condas)
+  if(compiler_is_condas)
+    list(PREPEND CMAKE_PREFIX_PATH ${environment})
+  endif()
+endif()
+
 option(SATEEN_TOOLS "Build the monitor, the doctor and the other tools that running a program does not need" ON)
 option(SATEEN_LIBRARIES "Build the maths libraries" ON)
 set(SATEEN_SANITIZER "" CACHE STRING "Build the runtime and the libraries for a sanitizer: address or thread")

@@ -3,6 +3,8 @@
 # lint, sanitizers, figures or aarch64. Apart from those, `opencl` installs the OpenCL runtimes that some tests need.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+sudo=()
+((EUID == 0)) || sudo=(sudo)
 
 demo=(cmake ninja-build g++ clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev libclc-22 libsleef-dev
   libboost-context-dev libcli11-dev libfmt-dev libxxhash-dev libzstd-dev opencl-c-headers zlib1g-dev)
@@ -48,7 +50,10 @@ add_security_updates() {
   local mirror list=/etc/apt/sources.list.d/bookworm-security.list
   # shellcheck disable=SC2016
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Codename: bookworm' | sed -n '1s,/$,,p')
-  [[ -n $mirror ]] || return 0
+  if [[ -z $mirror ]]; then
+    echo "apt has no clang-22 on this system: docs/installing.md tells how to build with conda-forge's" >&2
+    exit 1
+  fi
   echo "Clang 22 comes with Debian's security updates: adding $list"
   echo "deb $mirror-security bookworm-security main" | "${sudo[@]}" tee "$list" >/dev/null
   "${sudo[@]}" apt-get update -qq && return
@@ -57,21 +62,27 @@ add_security_updates() {
   exit 1
 }
 
+install_with_apt() {
+  echo "Installing with apt: $*"
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
+}
+
 install_system_packages() {
-  if ! command -v apt-get >/dev/null; then
-    echo "This system has no apt. The build needs its equivalents of: ${packages[*]}"
-    return
-  fi
-  local package missing=() sudo=()
+  local package missing=()
   for package in "${packages[@]}"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  echo "Installing with apt: ${missing[*]}"
-  ((EUID == 0)) || sudo=(sudo)
   "${sudo[@]}" apt-get update -qq
   apt-cache show clang-22 &>/dev/null || add_security_updates
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  install_with_apt "${missing[@]}"
+}
+
+# All that environment.yml cannot bring. LLVM reads the bitcode of its earlier versions.
+install_libclc() {
+  [[ -e /usr/lib/clc/nvptx64--.bc ]] && return
+  "${sudo[@]}" apt-get update -qq
+  install_with_apt "$(apt-cache pkgnames libclc- | grep -xE 'libclc-(1[0-9]|2[0-2])' | sort | tail -1)"
 }
 
 # A copy of each list in the environment shows that it has been installed.
@@ -84,7 +95,13 @@ install_python_packages() {
   cp "$list" "$installed"
 }
 
-install_system_packages
+if ! command -v apt-get >/dev/null; then
+  command -v clang-22 >/dev/null || echo "This system has no apt: docs/installing.md tells how to build on it" >&2
+elif [[ -n ${CONDA_PREFIX:-} && -x $CONDA_PREFIX/bin/clang-22 ]]; then
+  install_libclc
+else
+  install_system_packages
+fi
 for name in "${requirements[@]}"; do install_python_packages "$name"; done
 
 # sateen-cc looks for Thrust, CUB and libcu++ in build/cccl, and the environment imports the package from build/python.

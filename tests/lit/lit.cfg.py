@@ -20,7 +20,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "tests" / "lit")
 config.environment["PATH"] = os.pathsep.join(
-    map(str, [build / "bin", build / "libexec", llvm_tools, os.environ["PATH"]])
+    map(str, [build / "bin", build / "libexec", llvm_tools, f"{llvm_tools}/../libexec/llvm", os.environ["PATH"]])
 )
 config.environment["SATEEN_CACHE_DIR"] = str(build / "tests" / "lit" / "cache")
 config.substitutions.append(("%build", str(build)))

@@ -1,6 +1,10 @@
 # The device library: the abstract functions of portable IR, as one bitcode file for each target.
 find_program(SATEEN_CLANG clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
-find_file(SATEEN_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc /usr/lib64/clc REQUIRED)
+find_file(SATEEN_LIBCLC nvptx64--.bc PATHS /usr/lib/clc /usr/share/clc /usr/lib64/clc)
+if(NOT SATEEN_LIBCLC)
+  message(FATAL_ERROR "libclc was not found. Install the system's package of that name, or set SATEEN_LIBCLC to its "
+                      "nvptx64--.bc")
+endif()
 
 # Each fused multiply-add is written out, and the kernel that a function lands in decides about subnormals.
 set(flags --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx70 -nogpulib -nostdinc -std=c++20 -O2

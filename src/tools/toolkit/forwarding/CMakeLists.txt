@@ -26,8 +26,8 @@ set(inputs "sateen_runtime.o libsateen_forwarding.a")
 
 # A .cu source's OpenMP needs libomp, and g++'s objects must then use it too, or each side sees threads that the other
 # does not. Its object names __kmpc_global_thread_num, which draws in forwarders that overrule libgomp's functions.
-set(openmp ${LLVM_LIBRARY_DIR}/libomp.so.5)
-if(EXISTS ${openmp})
+find_file(openmp NAMES libomp.so.5 libomp.so PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH NO_CACHE)
+if(openmp)
   add_forwarders(openmp ${openmp} "(omp_|GOMP_|__kmpc_global_thread_num)[A-Za-z0-9_]*")
   target_sources(sateen_forwarding PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/openmp.o)
   string(APPEND inputs " AS_NEEDED(\"${openmp}\")")
