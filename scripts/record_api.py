@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Records what programs may use: the libraries' public symbols, and the Python package's names and parameters.
 
 It adds what is new, and fails if anything is gone. With --check it changes nothing, and also fails on what is new.
@@ -101,7 +100,9 @@ def main() -> None:
         gone = sorted(each for each in recorded - now if not still_holds(each, lines))
         faults += [f"{path.name}: gone or changed, which breaks programs: {each}" for each in gone]
         if only_checks:
-            faults += [f"{path.name}: new, so run scripts/record_api.py: {each}" for each in sorted(now - recorded)]
+            faults += [
+                f"{path.name}: new, so record it as CONTRIBUTING.md says: {each}" for each in sorted(now - recorded)
+            ]
         elif not gone:
             path.write_text("".join(f"{each}\n" for each in sorted(now)))
     sys.exit("\n".join(faults) or 0)

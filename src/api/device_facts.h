@@ -1,4 +1,4 @@
-// What the maths libraries need to know of a device beyond cudaDeviceProp. It is no part of a release's promises.
+// What the maths libraries need to know of a device beyond cudaDeviceProp. It is for Sateen's own libraries.
 #pragma once
 #include <cuda_runtime_api.h>
 

@@ -1,4 +1,4 @@
-// What arrays need of the runtime to share memory with a vendor's libraries. It is no part of a release's promises.
+// What arrays need of the runtime to share memory with a vendor's libraries. It is for Sateen's own libraries.
 #pragma once
 #include <cuda_runtime_api.h>
 
