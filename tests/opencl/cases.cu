@@ -1,4 +1,7 @@
 // Kernels that take each of the SPIR-V back end's paths. The argument names one, and each checks itself.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cassert>
@@ -176,6 +179,15 @@ struct FreedLate {
 void exit_with_work() {
   freed_late.memory = to_device(std::vector<float>(64));
   for (int i = 0; i < 20; ++i) linger<<<1, 64>>>(freed_late.memory, 100'000);
+}
+
+void fork_with_work() {
+  float* const memory = to_device(std::vector<float>(64));
+  for (int i = 0; i < 20; ++i) linger<<<1, 64>>>(memory, 100'000);
+  if (fork() == 0) alarm(20), std::exit(7);
+  int status = 0;
+  wait(&status);
+  EXPECT(WIFEXITED(status) && WEXITSTATUS(status) == 7, status);
 }
 
 // Each block passes a value to the one before it, again and again, while it keeps others in every kind of memory.
@@ -376,6 +388,7 @@ int main(int /*count*/, char** words) {
       {"clock", expect_sums<look_at_clock>},
       {"between_devices", between_devices},
       {"exit_with_work", exit_with_work},
+      {"fork_with_work", fork_with_work},
       {"later_blocks", [] { waits_for_later_blocks<8>({30, 10}); }},
       {"later_blocks_with_large_arrays", [] { waits_for_later_blocks<kWords>({5, 3}); }},
       {"earlier_blocks", earlier_blocks},

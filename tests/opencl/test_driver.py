@@ -143,9 +143,10 @@ def test_a_device_with_less(program, without, tmp_path):
     succeed(compile_program(PROGRAMS / f"{program}.cu", tmp_path / "program"), env=env)
 
 
+@pytest.mark.parametrize("case", ["exit_with_work", "fork_with_work"])
 @pytest.mark.parametrize("runtime", ["intel", "pocl"])
-def test_a_program_may_exit_with_work_queued(cases, runtime):
-    assert succeed(cases, "exit_with_work", env=opencl(runtime)).stderr == ""
+def test_a_program_may_exit_with_work_queued(cases, runtime, case):
+    assert succeed(cases, case, env=opencl(runtime)).stderr == ""
 
 
 def test_two_platforms_in_one_process(cases, tmp_path):

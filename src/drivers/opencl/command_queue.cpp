@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <set>
 #include <utility>
@@ -42,7 +43,14 @@ class OpenQueues {
 
  private:
   OpenQueues() {
-    std::atexit([] { all().drain(); });
+    on_exit([](int status, void* /*unused*/) { all().drain(), all().leave_if_stranded(status); }, nullptr);
+  }
+
+  /// In a child of fork, Intel's runtime would wait for ever for what its parent had queued.
+  void leave_if_stranded(int status) const {
+    if (getpid() == process_ || std::ranges::none_of(queues_, &CommandQueue::may_have_work)) return;
+    std::fflush(nullptr);
+    _exit(status);
   }
 
   void drain() try {

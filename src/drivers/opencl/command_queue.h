@@ -27,6 +27,8 @@ class CommandQueue {
   /// What either throws becomes the device's fault.
   void give_later(Step step, Step turn = {});
   bool is_idle();
+  /// It takes no lock and asks OpenCL nothing, so it is for a child of fork.
+  bool may_have_work() const { return finished_ != given_; }
   void finish();
 
   // For steps.
